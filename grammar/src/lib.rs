@@ -1,0 +1,3 @@
+//! JavaScript text in, syntax tree out.
+
+pub mod ast;
