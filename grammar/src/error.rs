@@ -31,3 +31,37 @@ impl fmt::Display for SyntaxError {
 }
 
 impl std::error::Error for SyntaxError {}
+
+/// Boxed, so that every `Result` in the parser stays small.
+pub(crate) type Failure = Box<SyntaxError>;
+pub(crate) type Fallible<T> = Result<T, Failure>;
+
+#[cold]
+pub(crate) fn invalid(span: Span, message: impl Into<String>) -> Failure {
+    failure(SyntaxErrorKind::Invalid, span, message)
+}
+
+#[cold]
+pub(crate) fn failure(kind: SyntaxErrorKind, span: Span, message: impl Into<String>) -> Failure {
+    Box::new(SyntaxError { message: message.into(), span, kind, hint: None })
+}
+
+pub(crate) fn unexpected_token(span: Span, text: &str) -> Failure {
+    invalid(span, format!("Unexpected token '{text}'"))
+}
+
+// The messages that more than one stage reports.
+pub(crate) const BAD_ASSIGNMENT_TARGET: &str = "Invalid left-hand side in assignment";
+pub(crate) const BAD_LOOP_TARGET: &str = "Invalid left-hand side in for-loop";
+pub(crate) const MALFORMED_ARROW: &str = "Malformed arrow function parameter list";
+pub(crate) const MISPLACED_SUPER: &str = "'super' keyword unexpected here";
+pub(crate) const RESERVED_WORD: &str = "Unexpected reserved word";
+pub(crate) const UNINITIALIZED_CONSTANT: &str = "Missing initializer in const declaration";
+
+pub(crate) fn bad_update_target(prefix: bool) -> &'static str {
+    if prefix {
+        "Invalid left-hand side expression in prefix operation"
+    } else {
+        "Invalid left-hand side expression in postfix operation"
+    }
+}
