@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use super::guard::{Guard, kind_at};
 use super::input::{CodeUnit, holds, match_copy, splits_pair};
-use super::program::{Address, Class, Instruction, Program, Register};
+use super::program::{Address, Class, ClassId, Instruction, Program, Register};
 use super::tree::UNBOUNDED;
 
 const UNSET: u32 = u32::MAX;
 const WORK_PER_CHARGE: usize = 4096;
-/// The scanner passes this many units in about the time of one instruction.
-const SCANNED_UNITS_PER_STEP: usize = 8;
+/// This many units are scanned, compared or cleared in about the time of one instruction.
+const UNITS_PER_STEP: usize = 8;
 /// Checked at each charge, so it leaves room below 128 MB for the entries pushed in between.
 const MAX_ENTRIES: usize = (128 << 20) / size_of::<Entry>() - (1 << 17);
 /// A stack that has grown past this is given back after the search.
@@ -70,7 +70,6 @@ impl Matcher {
         (0..self.group_count).map(|group| self.group(group))
     }
 
-    #[inline]
     pub(super) fn search<U: CodeUnit>(
         &mut self,
         program: &Program,
@@ -83,8 +82,9 @@ impl Matcher {
             return Err(Stop::TooComplex);
         }
         self.group_count = program.group_count;
-        self.registers.clear();
-        self.registers.resize(program.register_count, UNSET);
+        if self.registers.len() < program.register_count {
+            self.registers.resize(program.register_count, UNSET);
+        }
         let outcome = Search { program, input, state: self, work: 0, charge }.find(start, sticky);
         self.stack.clear();
         self.stack.shrink_to(RETAINED_ENTRIES);
@@ -129,6 +129,7 @@ struct Search<'a, U> {
 }
 
 impl<'a, U: CodeUnit> Search<'a, U> {
+    #[inline(always)]
     fn find(&mut self, mut from: usize, sticky: bool) -> Result<bool, Stop> {
         let (program, input) = (self.program, self.input);
         let is_inside_character = |position| program.unicode && splits_pair(input, position);
@@ -139,12 +140,16 @@ impl<'a, U: CodeUnit> Search<'a, U> {
         loop {
             let candidate = if sticky { Some(from) } else { program.scanner.next_candidate(input, from) };
             if program.scanner.floats() {
-                self.spend(candidate.unwrap_or(input.len()).saturating_sub(from) / SCANNED_UNITS_PER_STEP)?;
+                self.spend(candidate.unwrap_or(input.len()).saturating_sub(from) / UNITS_PER_STEP)?;
             }
             let Some(start) = candidate else { return Ok(false) };
             from = start + 1;
             if is_inside_character(start) {
                 continue;
+            }
+            if program.group_count > 1 {
+                self.state.registers[2..2 * program.group_count].fill(UNSET);
+                self.work += program.group_count / UNITS_PER_STEP;
             }
             if let Some(end) = self.attempt(start)? {
                 self.state.registers[..2].copy_from_slice(&[start as u32, end as u32]);
@@ -152,10 +157,6 @@ impl<'a, U: CodeUnit> Search<'a, U> {
             }
             if sticky {
                 return Ok(false);
-            }
-            if program.group_count > 1 {
-                self.state.registers[2..2 * program.group_count].fill(UNSET);
-                self.work += program.group_count / SCANNED_UNITS_PER_STEP;
             }
             if let Some(class) = program.opening_run {
                 from = from.max(self.class(class).span(input, start, 0, UNBOUNDED).1);
@@ -181,7 +182,7 @@ impl<'a, U: CodeUnit> Search<'a, U> {
                     }
                 }
                 Instruction::Units(ref units) => {
-                    self.work += units.len() / SCANNED_UNITS_PER_STEP;
+                    self.work += units.len() / UNITS_PER_STEP;
                     if let Some(found) = input.get(position..position + units.len())
                         && found.iter().zip(units).all(|(&found, &unit)| found.into() == u32::from(unit))
                     {
@@ -408,7 +409,7 @@ impl<'a, U: CodeUnit> Search<'a, U> {
     }
 
     #[inline(always)]
-    fn class(&self, class: u32) -> &'a Class {
+    fn class(&self, class: ClassId) -> &'a Class {
         &self.program.classes[class as usize]
     }
 

@@ -1,5 +1,8 @@
 //! The Unicode properties that `\p{…}` can name.
 
+use std::ops::RangeInclusive;
+use std::sync::LazyLock;
+
 use icu_properties::props::{BasicEmoji, EmojiModifier, GeneralCategory, GeneralCategoryGroup, Script};
 use icu_properties::script::ScriptWithExtensions;
 use icu_properties::{CodePointMapData, CodePointSetData, CodePointSetDataBorrowed, EmojiSetData, PropertyParser};
@@ -58,13 +61,12 @@ impl Property {
     }
 
     pub fn characters(self) -> CharSet {
-        let categories = CodePointMapData::<GeneralCategory>::new();
         match self {
             Property::Any => CharSet::all(),
             Property::Ascii => CharSet::range(0, 0x7f),
-            Property::Assigned => categories.iter_ranges_for_value_complemented(GeneralCategory::Unassigned).collect(),
+            Property::Assigned => category_members(GeneralCategoryGroup::Unassigned).complement(),
             Property::Binary(set) => set.iter_ranges().collect(),
-            Property::Category(group) => categories.iter_ranges_for_group(group).collect(),
+            Property::Category(group) => category_members(group),
             Property::Script(script) => CodePointMapData::<Script>::new().iter_ranges_for_value(script).collect(),
             Property::ScriptExtensions(script) => {
                 ScriptWithExtensions::new().get_script_extensions_ranges(script).collect()
@@ -86,6 +88,14 @@ impl Property {
             .map(|text| text.chars().map(u32::from).collect())
             .collect()
     }
+}
+
+fn category_members(group: GeneralCategoryGroup) -> CharSet {
+    // Walking ICU's trie takes far longer than all the rest of compiling, and some patterns name `\p{P}` many times.
+    static RANGES: LazyLock<Vec<(RangeInclusive<u32>, GeneralCategory)>> = LazyLock::new(|| {
+        CodePointMapData::<GeneralCategory>::new().iter_ranges().map(|each| (each.range, each.value)).collect()
+    });
+    RANGES.iter().filter(|(_, category)| group.contains(*category)).map(|(range, _)| range.clone()).collect()
 }
 
 /// ICU also knows codes such as `Jpan` that no character has, and which JavaScript therefore refuses.

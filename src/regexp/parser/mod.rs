@@ -176,8 +176,8 @@ impl Parser<'_> {
         }
         match self.peek() {
             Some('*' | '+' | '?') => Err(SyntaxError("Nothing to repeat")),
-            Some('{') if self.is_strict() || self.braced_bounds().is_some() => Err(SyntaxError("Nothing to repeat")),
-            Some('}' | ']') if self.is_strict() => Err(SyntaxError("Lone quantifier brackets")),
+            Some('{') if self.braced_bounds().is_some() => Err(SyntaxError("Nothing to repeat")),
+            Some('{' | '}' | ']') if self.is_strict() => Err(SyntaxError("Lone quantifier brackets")),
             _ => {
                 let character = self.take_character();
                 Ok(self.literal(character))
