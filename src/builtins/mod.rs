@@ -1,0 +1,39 @@
+//! The language's library: a file or folder for each constructor, and the table of globals.
+
+pub mod array;
+pub mod async_from_sync;
+pub mod async_function;
+pub mod async_generator;
+pub mod bigint;
+pub mod boolean;
+pub mod error;
+pub mod function;
+pub mod generator;
+pub mod iterator;
+pub mod number;
+pub mod object;
+pub mod regexp;
+pub mod string;
+pub mod symbol;
+
+use crate::heap::{Attributes, Value};
+use crate::runtime::{Member, builtin, constant, lazy, shared};
+
+pub(crate) static GLOBALS: &[Member] = &[
+    builtin("Object", &object::OBJECT),
+    builtin("Function", &function::FUNCTION),
+    builtin("Array", &array::ARRAY),
+    builtin("Number", &number::NUMBER),
+    constant("Infinity", f64::INFINITY),
+    constant("NaN", f64::NAN),
+    lazy("undefined", |_| Ok(Value::UNDEFINED)).with_attributes(Attributes::empty()),
+    builtin("Boolean", &boolean::BOOLEAN),
+    builtin("String", &string::STRING),
+    builtin("Symbol", &symbol::SYMBOL),
+    builtin("RegExp", &regexp::REGEXP),
+    builtin("Error", &error::ERROR),
+    lazy("globalThis", |vm| Ok(vm.global().into())),
+    builtin("BigInt", &bigint::BIGINT),
+    shared("eval", &crate::interpreter::EVAL),
+    builtin("Iterator", &iterator::ITERATOR),
+];

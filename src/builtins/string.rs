@@ -1,0 +1,5 @@
+//! The `String` constructor and its prototype.
+
+use crate::runtime::Builtin;
+
+pub static STRING: Builtin = Builtin::object("String", &[]);

@@ -1,0 +1,217 @@
+//! The collector: mark what the roots reach, settle the weak references, free the rest.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::rc::Rc;
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::pointer::Unscanned;
+use super::{Heap, Object, Shape, Unpacked, Value};
+
+/// Something that may hold cells. [`trace_fields!`](crate::trace_fields) writes the usual impl.
+pub trait Trace {
+    fn trace(&self, tracer: &mut Tracer);
+}
+
+/// Implements [`Trace`] for a struct by listing the fields that hold cells: `trace_fields!(Pair: left, right)`.
+#[macro_export]
+macro_rules! trace_fields {
+    ($type:ty $(: $($field:tt),+)?) => {
+        impl $crate::heap::Trace for $type {
+            fn trace(&self, _tracer: &mut $crate::heap::Tracer) {
+                $($($crate::heap::Trace::trace(&self.$field, _tracer);)+)?
+            }
+        }
+    };
+}
+
+/// Marks from worklists, since a long linked list would overflow the Rust stack.
+#[derive(Default)]
+pub struct Tracer {
+    pub(super) objects: Vec<Object>,
+    pub(super) cells: Vec<Unscanned>,
+    /// Marked objects whose data holds something weakly.
+    pub(super) weak_holders: Vec<Object>,
+    /// Marked shapes that have transitions, which are weak.
+    pub(super) branching_shapes: Vec<Shape>,
+    owned_bytes: usize,
+}
+
+impl Heap {
+    pub(crate) fn collect(&self, limit: usize, poison: bool, trace_roots: impl FnOnce(&mut Tracer)) {
+        self.allocator.clear_marks();
+        let mut tracer = Tracer::default();
+        trace_roots(&mut tracer);
+        self.characters.trace(&mut tracer);
+        // A WeakMap's value is alive only if its key is, and marking one value can bring another key to life.
+        while tracer.drain() {
+            for holder in tracer.weak_holders.clone() {
+                holder.erased_data().inspect(|data| data.trace_conditionally(&mut tracer));
+            }
+        }
+        for holder in &tracer.weak_holders {
+            holder.erased_data().inspect(|data| data.forget_dead(&tracer));
+        }
+        tracer.branching_shapes.iter().for_each(|shape| shape.forget_dead_transitions());
+        self.names.borrow_mut().retain(|name| name.is_marked());
+        self.allocator.free_unmarked(tracer.owned_bytes, limit, poison);
+    }
+}
+
+impl Tracer {
+    /// Marks all that the worklists reach, and says whether there was anything on them.
+    fn drain(&mut self) -> bool {
+        let had_work = !self.objects.is_empty() || !self.cells.is_empty();
+        loop {
+            while let Some(object) = self.objects.pop() {
+                object.scan(self);
+            }
+            let Some(cell) = self.cells.pop() else { return had_work };
+            cell.scan(self);
+        }
+    }
+
+    /// Counts Rust memory that a live cell owns. The standard collections count themselves.
+    pub fn add_bytes(&mut self, bytes: usize) {
+        self.owned_bytes += bytes;
+    }
+
+    /// Whether a weakly held object or symbol has been reached.
+    pub fn is_alive(&self, value: Value) -> bool {
+        match value.unpack() {
+            Unpacked::Object(object) => object.is_marked(),
+            Unpacked::Symbol(symbol) => symbol.is_marked(),
+            _ => true,
+        }
+    }
+}
+
+impl Trace for Value {
+    #[inline(always)]
+    fn trace(&self, tracer: &mut Tracer) {
+        if let Some(object) = self.as_object() {
+            object.trace(tracer);
+        } else if self.is_cell() {
+            trace_other_cell(*self, tracer);
+        }
+    }
+}
+
+fn trace_other_cell(value: Value, tracer: &mut Tracer) {
+    if let Some(string) = value.as_string() {
+        return string.trace(tracer);
+    }
+    value.as_variable().trace(tracer);
+    value.as_accessor().trace(tracer);
+    value.as_symbol().trace(tracer);
+    value.as_bigint().trace(tracer);
+}
+
+impl<T: Trace> Trace for Option<T> {
+    #[inline(always)]
+    fn trace(&self, tracer: &mut Tracer) {
+        if let Some(contents) = self {
+            contents.trace(tracer);
+        }
+    }
+}
+
+impl<T: Trace + Copy> Trace for Cell<T> {
+    #[inline(always)]
+    fn trace(&self, tracer: &mut Tracer) {
+        self.get().trace(tracer);
+    }
+}
+
+/// Never keep a mutable borrow while JavaScript runs: the collector reads the cell.
+impl<T: Trace> Trace for RefCell<T> {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.borrow().trace(tracer);
+    }
+}
+
+impl<T: Trace> Trace for OnceCell<T> {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.get().inspect(|contents| contents.trace(tracer));
+    }
+}
+
+impl<T: Trace + ?Sized> Trace for Box<T> {
+    fn trace(&self, tracer: &mut Tracer) {
+        tracer.add_bytes(size_of_val::<T>(self));
+        T::trace(self, tracer);
+    }
+}
+
+/// An `Rc` has no mark bit, so a cycle of them would be traced for ever. Cycles need a `Gc`.
+impl<T: Trace + ?Sized> Trace for Rc<T> {
+    fn trace(&self, tracer: &mut Tracer) {
+        T::trace(self, tracer);
+    }
+}
+
+impl<T: Trace> Trace for [T] {
+    #[inline(always)]
+    fn trace(&self, tracer: &mut Tracer) {
+        for item in self {
+            item.trace(tracer);
+        }
+    }
+}
+
+impl<A: Trace, B: Trace> Trace for (A, B) {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.0.trace(tracer);
+        self.1.trace(tracer);
+    }
+}
+
+macro_rules! trace_collections {
+    ($(<$($parameter:ident),*> $collection:ty, $overhead:literal;)*) => {$(
+        impl<T: Trace, $($parameter),*> Trace for $collection {
+            fn trace(&self, tracer: &mut Tracer) {
+                tracer.add_bytes(self.capacity() * (size_of::<T>() + $overhead));
+                self.iter().for_each(|item| item.trace(tracer));
+            }
+        }
+    )*};
+}
+
+trace_collections! {
+    <> Vec<T>, 0;
+    <> VecDeque<T>, 0;
+    <S> IndexSet<T, S>, 18;
+}
+
+macro_rules! trace_maps {
+    ($(<$($parameter:ident),*> $map:ty;)*) => {$(
+        impl<K: Trace, V: Trace, $($parameter),*> Trace for $map {
+            fn trace(&self, tracer: &mut Tracer) {
+                tracer.add_bytes(self.len() * (size_of::<(K, V)>() + 24));
+                for (key, value) in self {
+                    key.trace(tracer);
+                    value.trace(tracer);
+                }
+            }
+        }
+    )*};
+}
+
+trace_maps! {
+    <S> IndexMap<K, V, S>;
+    <S> HashMap<K, V, S>;
+    <> BTreeMap<K, V>;
+}
+
+impl Trace for String {
+    fn trace(&self, tracer: &mut Tracer) {
+        tracer.add_bytes(self.capacity());
+    }
+}
+
+macro_rules! trace_nothing {
+    ($($type:ty),*) => {$(trace_fields!($type);)*};
+}
+
+trace_nothing!((), bool, u8, u16, u32, u64, usize, i32, i64, f64, str, &'static str, std::any::TypeId);

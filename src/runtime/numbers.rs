@@ -1,0 +1,66 @@
+//! Numbers to and from text, and to 32 bits.
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
+
+use crate::heap::Units;
+
+pub const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
+
+pub fn number_to_string(number: f64) -> String {
+    ryu_js::Buffer::new().format(number).to_owned()
+}
+
+/// The number modulo 2^32, as the bitwise operators see it.
+#[inline]
+pub fn to_int32(number: f64) -> i32 {
+    if number.abs() < i64::MAX as f64 { number as i64 as i32 } else { (number % 4_294_967_296.0) as i64 as i32 }
+}
+
+/// White space or a line terminator.
+#[inline]
+pub fn is_whitespace(unit: u16) -> bool {
+    matches!(unit, 0x09..=0x0D | 0x20 | 0xA0 | 0x1680 | 0x2000..=0x200A | 0x2028 | 0x2029 | 0x202F | 0x205F | 0x3000 | 0xFEFF)
+}
+
+pub fn trim_whitespace(units: Units) -> Units {
+    let end = units.iter().rposition(|unit| !is_whitespace(unit)).map_or(0, |last| last + 1);
+    units.slice(units.iter().position(|unit| !is_whitespace(unit)).unwrap_or(end)..end)
+}
+
+/// `Number(text)`
+pub fn string_to_number(units: Units) -> f64 {
+    with_trimmed_text(units, |text| match text.strip_prefix(['+', '-']).unwrap_or(text) {
+        _ if text.is_empty() => Some(0.0),
+        "Infinity" => text.parse().ok(),
+        // Rust would also take `inf` and `nan`.
+        unsigned if unsigned.starts_with(|first: char| first.is_ascii_alphabetic()) => None,
+        _ => text.parse().ok().or_else(|| prefixed_integer(text)?.to_f64()),
+    })
+    .unwrap_or(f64::NAN)
+}
+
+/// `BigInt(text)`
+pub fn string_to_bigint(units: Units) -> Option<BigInt> {
+    with_trimmed_text(units, |text| match text {
+        "" => Some(BigInt::ZERO),
+        _ if text.contains('_') => None,
+        _ => text.parse().ok().or_else(|| prefixed_integer(text).map(BigInt::from)),
+    })
+}
+
+fn with_trimmed_text<T>(units: Units, read: impl Fn(&str) -> T) -> T {
+    let units = trim_whitespace(units);
+    units.as_ascii().map_or_else(|| read(&units.to_string()), &read)
+}
+
+fn prefixed_integer(text: &str) -> Option<BigUint> {
+    let (prefix, digits) = text.split_at_checked(2)?;
+    let radix = match prefix {
+        "0x" | "0X" => 16,
+        "0o" | "0O" => 8,
+        "0b" | "0B" => 2,
+        _ => return None,
+    };
+    BigUint::parse_bytes(digits.as_bytes(), radix).filter(|_| !digits.contains(['_', '+']))
+}

@@ -1,0 +1,208 @@
+//! Throwing and catching, with V8's wording for the refusals that objects make.
+
+use std::fmt::Display;
+
+use super::{Builtin, Halt, Vm};
+use crate::builtins::error;
+use crate::heap::{Class, Object, PropertyKey, Unpacked, Value};
+
+/// The stack is unwinding. What for, and with what value, waits in the VM, so that a `Completion` fits a register.
+#[derive(Debug)]
+pub struct Throw(());
+
+pub type Completion<T> = Result<T, Throw>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Unwinding {
+    Exception,
+    /// A generator's `return()`. It runs `finally` blocks but no `catch`.
+    Return,
+    /// A `yield` or `await`. It runs neither.
+    Suspend,
+    Halt(Halt),
+}
+
+/// Where the standard's internal methods return `false`, ours say why.
+pub type Verdict = Result<(), Refusal>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Refusal {
+    ReadOnly,
+    NoSetter,
+    OnPrimitive,
+    CannotAdd,
+    CannotDefine,
+    CannotRedefine,
+    CannotDelete,
+    NotExtensible,
+    CyclicPrototype,
+    ImmutablePrototype,
+    /// A proxy's trap of this name returned something false.
+    Trap(&'static str),
+    /// A whole message.
+    Other(&'static str),
+}
+
+impl Vm {
+    pub fn throw(&mut self, exception: impl Into<Value>) -> Throw {
+        self.unwind(Unwinding::Exception, exception.into())
+    }
+
+    /// Stops the program. The stack is still whole, so this is the moment to note where it was.
+    #[cold]
+    pub fn halt(&mut self, reason: Halt) -> Throw {
+        let place = error::capture_call_sites(self);
+        self.install_state(place);
+        self.unwind(Unwinding::Halt(reason), Value::UNDEFINED)
+    }
+
+    #[inline]
+    pub(crate) fn unwind(&mut self, reason: Unwinding, value: Value) -> Throw {
+        (self.unwinding, self.in_flight) = (reason, value);
+        Throw(())
+    }
+
+    /// The exception, unless the stack is unwinding for something that cannot be caught.
+    pub fn catch(&mut self, throw: Throw) -> Completion<Value> {
+        if self.unwinding != Unwinding::Exception {
+            return Err(throw);
+        }
+        let exception = std::mem::take(&mut self.in_flight);
+        Ok(self.pin(exception))
+    }
+
+    /// Runs `body`, and gives its exception as the inner `Err`.
+    #[inline]
+    pub fn attempt<T>(&mut self, body: impl FnOnce(&mut Vm) -> Completion<T>) -> Completion<Result<T, Value>> {
+        match body(self) {
+            Ok(result) => Ok(Ok(result)),
+            Err(throw) => self.catch(throw).map(Err),
+        }
+    }
+
+    /// Why the `Throw` in hand could not be caught.
+    pub fn halt_reason(&self) -> Option<Halt> {
+        if let Unwinding::Halt(reason) = self.unwinding { Some(reason) } else { None }
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn throw_error(&mut self, kind: &'static Builtin, message: &dyn Display) -> Throw {
+        let error = error::new_error(self, kind, &message.to_string());
+        self.throw(error)
+    }
+
+    #[cold]
+    pub fn type_error(&mut self, message: impl Display) -> Throw {
+        self.throw_error(&error::TYPE_ERROR, &message)
+    }
+
+    #[cold]
+    pub fn range_error(&mut self, message: impl Display) -> Throw {
+        self.throw_error(&error::RANGE_ERROR, &message)
+    }
+
+    #[cold]
+    pub fn reference_error(&mut self, message: impl Display) -> Throw {
+        self.throw_error(&error::REFERENCE_ERROR, &message)
+    }
+
+    #[cold]
+    pub fn syntax_error(&mut self, message: impl Display) -> Throw {
+        self.throw_error(&error::SYNTAX_ERROR, &message)
+    }
+
+    #[cold]
+    pub fn stack_overflow(&mut self) -> Throw {
+        self.range_error("Maximum call stack size exceeded")
+    }
+
+    /// A `TypeError` that starts with a value: `vm.complain(x, "is not a function")`.
+    #[cold]
+    pub fn complain(&mut self, value: impl Into<Value>, complaint: &str) -> Throw {
+        let subject = self.describe(value.into());
+        self.type_error(format_args!("{subject} {complaint}"))
+    }
+
+    /// Throws if an object refused something, on the property `key` if there was one.
+    #[inline]
+    pub fn insist(&mut self, verdict: Verdict, target: impl Into<Value>, key: Option<PropertyKey>) -> Completion<()> {
+        verdict.map_err(|refusal| self.throw_refusal(refusal, target.into(), key))
+    }
+
+    #[cold]
+    fn throw_refusal(&mut self, refusal: Refusal, target: Value, key: Option<PropertyKey>) -> Throw {
+        let (subject, kind) = (self.describe(target), target.type_name());
+        let name = key.map(|key| key.to_string()).unwrap_or_default();
+        self.type_error(match refusal {
+            Refusal::ReadOnly => format!("Cannot assign to read only property '{name}' of {kind} '{subject}'"),
+            Refusal::NoSetter => format!("Cannot set property {name} of {subject} which has only a getter"),
+            Refusal::OnPrimitive => format!("Cannot create property '{name}' on {kind} '{subject}'"),
+            Refusal::CannotAdd => format!("Cannot add property {name}, object is not extensible"),
+            Refusal::CannotDefine => format!("Cannot define property {name}, object is not extensible"),
+            Refusal::CannotRedefine => format!("Cannot redefine property: {name}"),
+            Refusal::CannotDelete => format!("Cannot delete property '{name}' of {subject}"),
+            Refusal::NotExtensible => format!("{subject} is not extensible"),
+            Refusal::CyclicPrototype => "Cyclic __proto__ value".to_owned(),
+            Refusal::ImmutablePrototype => {
+                "Immutable prototype object 'Object.prototype' cannot have their prototype set".to_owned()
+            }
+            Refusal::Trap(trap) if key.is_some() => {
+                format!("'{trap}' on proxy: trap returned falsish for property '{name}'")
+            }
+            Refusal::Trap(trap) => format!("'{trap}' on proxy: trap returned falsish"),
+            Refusal::Other(message) => message.to_owned(),
+        })
+    }
+
+    /// A value as error messages show it. It runs no JavaScript.
+    pub fn describe(&mut self, value: Value) -> String {
+        match value.unpack() {
+            Unpacked::Symbol(symbol) => PropertyKey::from(symbol).to_string(),
+            Unpacked::Object(object) => self.describe_object(object),
+            _ => self.to_string(value).map(|text| text.to_string()).unwrap_or_default(),
+        }
+    }
+
+    /// Like `describe`, with the type first and strings in quotes: `number 5`, `string "a"`, `object null`.
+    pub fn describe_with_type(&mut self, value: Value) -> String {
+        match value.unpack() {
+            Unpacked::Undefined | Unpacked::Object(_) | Unpacked::Symbol(_) | Unpacked::BigInt(_) => {
+                value.type_name().to_owned()
+            }
+            Unpacked::String(text) => format!("string \"{text}\""),
+            _ => format!("{} {}", value.type_name(), self.describe(value)),
+        }
+    }
+
+    fn describe_object(&mut self, object: Object) -> String {
+        if let Some(code) = object.code() {
+            return code.source_text().to_owned();
+        }
+        if object.class() == Class::Native {
+            return format!("function {}() {{ [native code] }}", self.peek_text(object, "name").unwrap_or_default());
+        }
+        let class_name = object.erased_data().map(|data| data.class_name());
+        if class_name == Some("Error") {
+            let parts = ["name", "message"].into_iter().filter_map(|key| self.peek_text(object, key));
+            return parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ");
+        }
+        let usual_to_string = self.peek(self.object_prototype(), "toString").unwrap_or_default();
+        let is_usual = self.peek(object, "toString").is_some_and(|own| own.is(usual_to_string));
+        match self.constructor_name(object) {
+            Some(name) if is_usual => format!("#<{name}>"),
+            _ if object.class() == Class::Array => "[object Array]".to_owned(),
+            _ => format!("[object {}]", class_name.unwrap_or("Object")),
+        }
+    }
+
+    /// `object.constructor.name`, unless that is empty or needs JavaScript to run.
+    pub fn constructor_name(&mut self, object: Object) -> Option<String> {
+        let constructor = self.peek(object, "constructor")?.as_object()?;
+        self.peek_text(constructor, "name").filter(|name| !name.is_empty())
+    }
+
+    fn peek_text(&mut self, object: Object, key: &'static str) -> Option<String> {
+        Some(self.peek(object, key)?.as_string()?.to_string())
+    }
+}
