@@ -196,6 +196,14 @@ fn large_patterns_compile() {
 }
 
 #[test]
+fn a_pattern_that_expands_without_bound_is_refused() {
+    for pattern in ["\\p{L}".repeat(10_000), "(?<a>)|".repeat(2000) + &"\\k<a>".repeat(2000)] {
+        let error = Regex::new(&utf16(&pattern), Flags::parse("u").unwrap()).unwrap_err();
+        assert_eq!(error.to_string(), "Regular expression too large");
+    }
+}
+
+#[test]
 fn long_inputs_need_no_stack_unless_every_round_leaves_a_choice() {
     let input = b"ab".repeat(5_000_000);
     for pattern in ["^(a|b)*$", "^(a|b)*", "^(ab|c)*$", "^.*?$"] {
@@ -218,7 +226,8 @@ fn patterns() -> impl Strategy<Value = String> {
     let atom = select(vec!["a", "b", "c", "B", "é", "Ω", ".", "[ab]", "[^a]", "\\w", "\\s", "(?:ab)", "(?:)"]);
     let assertion = select(vec!["^", "$", "\\b", "\\B"]);
     let quantifier = || select(vec!["", "", "", "*", "+", "?", "*?", "+?", "??", "{2}", "{1,3}", "{0,2}?"]);
-    let leaf = prop_oneof![6 => (atom, quantifier()).prop_map(|(atom, count)| [atom, count].concat()), 1 => assertion.prop_map(String::from)];
+    let repeated = (atom, quantifier()).prop_map(|(atom, count)| [atom, count].concat());
+    let leaf = prop_oneof![6 => repeated, 1 => assertion.prop_map(String::from)];
     leaf.prop_recursive(3, 16, 4, move |inner| {
         let several = || prop::collection::vec(inner.clone(), 2..5);
         prop_oneof![

@@ -80,10 +80,12 @@ impl Parser<'_> {
             'w' => self.with_case_equivalents(CharSet::word_characters()),
             'p' if self.is_strict() => {
                 self.position += 1;
-                return self.property_escape(negated).map(Some).ok_or(match place {
+                let set = self.property_escape(negated).ok_or(match place {
                     Place::Atom => SyntaxError("Invalid property name"),
                     Place::Class => SyntaxError("Invalid property name in character class"),
-                });
+                })?;
+                self.expand_by(set.characters.ranges().len() + set.strings.iter().map(Vec::len).sum::<usize>())?;
+                return Ok(Some(set));
             }
             _ => return Ok(None),
         };

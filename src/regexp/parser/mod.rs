@@ -17,6 +17,8 @@ use super::tree::{Assertion, Direction, GroupNames, Node, Quantifier, Tree, UNBO
 /// Every pass over the tree recurses, so this bounds the native stack that a pattern can take.
 const MAX_NESTING: usize = 250;
 const MAX_GROUPS: usize = 32767;
+/// A short escape can stand for thousands of ranges, strings or namesakes. This bounds their total in one pattern.
+const MAX_EXPANSION: usize = 1 << 20;
 
 /// Displays as V8's reason, the part after "Invalid regular expression: /…/: ".
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +48,7 @@ pub fn parse(pattern: &[u16], flags: Flags, purpose: Purpose) -> Parsed<Tree> {
         flags,
         purpose,
         depth: 0,
+        expansion: 0,
         census: Census::take(pattern, flags),
         next_group: 1,
         names: GroupNames::default(),
@@ -56,8 +59,9 @@ pub fn parse(pattern: &[u16], flags: Flags, purpose: Purpose) -> Parsed<Tree> {
     if parser.peek().is_some() {
         return Err(SyntaxError("Unmatched ')'"));
     }
-    if !parser.referenced_names.iter().all(|name| parser.names.contains_key(name)) {
-        return Err(SyntaxError("Invalid named capture referenced"));
+    for name in std::mem::take(&mut parser.referenced_names) {
+        let namesakes = parser.names.get(&name).ok_or(SyntaxError("Invalid named capture referenced"))?;
+        parser.expand_by(namesakes.len())?;
     }
     Ok(Tree { root, group_count: parser.next_group, names: parser.names })
 }
@@ -106,6 +110,7 @@ struct Parser<'a> {
     flags: Flags,
     purpose: Purpose,
     depth: usize,
+    expansion: usize,
     census: Census,
     next_group: usize,
     names: GroupNames,
@@ -291,6 +296,11 @@ impl Parser<'_> {
         let result = parse(self);
         self.depth -= 1;
         result
+    }
+
+    fn expand_by(&mut self, items: usize) -> Parsed<()> {
+        self.expansion += items;
+        if self.expansion > MAX_EXPANSION { Err(SyntaxError("Regular expression too large")) } else { Ok(()) }
     }
 
     fn is_strict(&self) -> bool {
