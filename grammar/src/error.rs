@@ -46,16 +46,28 @@ pub(crate) fn failure(kind: SyntaxErrorKind, span: Span, message: impl Into<Stri
     Box::new(SyntaxError { message: message.into(), span, kind, hint: None })
 }
 
+pub(crate) fn too_deep(span: Span) -> Failure {
+    failure(SyntaxErrorKind::TooDeep, span, format!("The code is nested more than {} levels deep", crate::MAX_DEPTH))
+}
+
+pub(crate) fn unexpected_identifier(span: Span, text: &str) -> Failure {
+    invalid(span, format!("Unexpected identifier '{text}'"))
+}
+
 pub(crate) fn unexpected_token(span: Span, text: &str) -> Failure {
     invalid(span, format!("Unexpected token '{text}'"))
 }
 
 // The messages that more than one stage reports.
 pub(crate) const BAD_ASSIGNMENT_TARGET: &str = "Invalid left-hand side in assignment";
+pub(crate) const BAD_DESTRUCTURING_TARGET: &str = "Invalid destructuring assignment target";
 pub(crate) const BAD_LOOP_TARGET: &str = "Invalid left-hand side in for-loop";
 pub(crate) const MALFORMED_ARROW: &str = "Malformed arrow function parameter list";
+pub(crate) const MISPLACED_REST_ELEMENT: &str = "Rest element must be last element";
+pub(crate) const MISPLACED_REST_PARAMETER: &str = "Rest parameter must be last formal parameter";
 pub(crate) const MISPLACED_SUPER: &str = "'super' keyword unexpected here";
 pub(crate) const RESERVED_WORD: &str = "Unexpected reserved word";
+pub(crate) const REST_WITH_DEFAULT: &str = "Rest parameter may not have a default initializer";
 pub(crate) const UNINITIALIZED_CONSTANT: &str = "Missing initializer in const declaration";
 
 pub(crate) fn bad_update_target(prefix: bool) -> &'static str {

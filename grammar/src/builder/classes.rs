@@ -34,9 +34,12 @@ pub fn class(
 
 pub fn class_method(start: u32, is_static: bool, method: Method, end: u32) -> Fallible<Box<ClassMember>> {
     let Method { key, function } = method;
-    check_key(&key, is_static)?;
+    check_is_no_static_prototype(&key, is_static)?;
+    let refuse = |what| Err(invalid(key.span, format!("Class constructor may not be {what}")));
+    if is_private_constructor(&key) {
+        return refuse("a private method");
+    }
     if !is_static && is_named(&key.name, "constructor") {
-        let refuse = |what| Err(invalid(key.span, format!("Class constructor may not be {what}")));
         match function.kind {
             _ if function.is_generator => return refuse("a generator"),
             _ if function.is_async => return refuse("an async method"),
@@ -54,9 +57,9 @@ pub fn class_field(
     initializer: Option<Expression>,
     end: u32,
 ) -> Fallible<Box<ClassMember>> {
-    check_key(&key, is_static)?;
-    if is_named(&key.name, "constructor") {
-        return Err(invalid(key.span, FIELD_NAMED_CONSTRUCTOR));
+    check_is_no_static_prototype(&key, is_static)?;
+    if is_named(&key.name, "constructor") || is_private_constructor(&key) {
+        return Err(invalid(key.span, "Classes may not have a field named 'constructor'"));
     }
     Ok(member(start, is_static, ClassMemberKind::Field { key: key.name, initializer }, end))
 }
@@ -66,20 +69,17 @@ pub fn static_block(start: u32, block: Block) -> Box<ClassMember> {
     member(start, true, ClassMemberKind::StaticBlock(block), end)
 }
 
-const FIELD_NAMED_CONSTRUCTOR: &str = "Classes may not have a field named 'constructor'";
-
 fn member(start: u32, is_static: bool, kind: ClassMemberKind, end: u32) -> Box<ClassMember> {
     Box::new(ClassMember { span: Span { start, end }, is_static, kind })
 }
 
-fn check_key(key: &Key, is_static: bool) -> Fallible<()> {
-    match &key.name {
-        PropertyName::Private(private) if private.name == "#constructor" => {
-            Err(invalid(key.span, FIELD_NAMED_CONSTRUCTOR))
-        }
-        name if is_static && is_named(name, "prototype") => {
-            Err(invalid(key.span, "Classes may not have a static property named 'prototype'"))
-        }
-        _ => Ok(()),
+fn is_private_constructor(key: &Key) -> bool {
+    matches!(&key.name, PropertyName::Private(private) if private.name == "#constructor")
+}
+
+fn check_is_no_static_prototype(key: &Key, is_static: bool) -> Fallible<()> {
+    if is_static && is_named(&key.name, "prototype") {
+        return Err(invalid(key.span, "Classes may not have a static property named 'prototype'"));
     }
+    Ok(())
 }

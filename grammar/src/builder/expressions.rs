@@ -1,9 +1,9 @@
 //! Builds the expressions that have no infix operator.
 
 use super::{Builder, Method, TemplateParts, binding, is_plain_call, spells};
+use crate::Goal;
 use crate::ast::{ExpressionKind as E, *};
-use crate::error::{Failure, Fallible, bad_update_target, failure, invalid, unexpected_token};
-use crate::{Goal, SyntaxErrorKind};
+use crate::error::*;
 
 /// A list in parentheses: a call's arguments, an arrow's parameters or a parenthesized expression.
 pub struct Arguments {
@@ -128,7 +128,7 @@ impl Builder<'_> {
 
     pub fn object_method(&self, Method { key, function }: Method) -> Fallible<Property> {
         match key.name {
-            PropertyName::Private(name) => Err(self.unexpected_identifier(name.span)),
+            PropertyName::Private(name) => Err(unexpected_identifier(name.span, &name.name)),
             key => Ok(Property::Method { key, function }),
         }
     }
@@ -152,11 +152,7 @@ impl Builder<'_> {
         } else if self.identifier(name).name == expected {
             Err(invalid(name, format!("'{keyword}.{expected}' must not contain escaped characters")))
         } else {
-            Err(self.unexpected_identifier(name))
+            Err(unexpected_identifier(name, self.text(name)))
         }
-    }
-
-    pub fn unexpected_identifier(&self, span: Span) -> Failure {
-        invalid(span, format!("Unexpected identifier '{}'", self.text(span)))
     }
 }

@@ -78,7 +78,7 @@ impl<'s> Builder<'s> {
         let cooked = text.cooked().map_err(|bad| (bad.range, bad.reason)).and_then(|cooked| {
             let Some(escape) = cooked.first_legacy_escape else { return Ok(cooked.value) };
             let complaint = match escape.reason {
-                LegacyEscape::Octal => "Octal escape sequences are not allowed in template strings",
+                LegacyEscape::Octal => "Octal escape sequences are not allowed in template strings.",
                 LegacyEscape::EightOrNine => "\\8 and \\9 are not allowed in template strings.",
             };
             Err((escape.range, complaint))

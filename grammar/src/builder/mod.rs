@@ -14,9 +14,9 @@ use std::cell::{Cell, RefCell};
 pub use {classes::*, expressions::*, functions::*, literals::*, modules::*, operators::*, patterns::*};
 
 use crate::ast::*;
-use crate::error::{Fallible, failure};
+use crate::error::{Fallible, too_deep};
 use crate::lexer::Lexer;
-use crate::{Goal, MAX_DEPTH, Options, SyntaxErrorKind, TokenKind, literal};
+use crate::{Goal, MAX_DEPTH, Options, TokenKind, literal};
 
 /// The actions and the driver share one builder, hence the cells.
 pub struct Builder<'s> {
@@ -100,9 +100,7 @@ impl<'s> Builder<'s> {
     }
 
     pub fn check_depth(&self) -> Fallible<()> {
-        let Some(start) = self.too_deep_at.get() else { return Ok(()) };
-        let message = format!("The code is nested more than {MAX_DEPTH} levels deep");
-        Err(failure(SyntaxErrorKind::TooDeep, self.token_span_at(start), message))
+        self.too_deep_at.get().map_or(Ok(()), |start| Err(too_deep(self.token_span_at(start))))
     }
 
     fn token_span_at(&self, position: u32) -> Span {

@@ -24,7 +24,7 @@ impl Builder<'_> {
         let (mut attributes, mut keys) = (Vec::new(), FxHashSet::default());
         for (key, value) in list.unwrap_or_default() {
             if !keys.insert(key.name.clone()) {
-                return Err(invalid(key.span, format!("Import attributes have duplicate key '{}'", key.name)));
+                return Err(invalid(key.span, format!("Import attribute has duplicate key '{}'", key.name)));
             }
             attributes.push((key.name.into(), String::from_utf16_lossy(&value)));
         }
@@ -39,7 +39,10 @@ impl Builder<'_> {
     ) -> Fallible<Box<Export>> {
         for ExportSpecifier { local, .. } in specifiers.iter().filter(|_| request.is_none()) {
             if self.text(local.span).starts_with(['"', '\'']) {
-                return Err(invalid(local.span, "Invalid module export name without 'from' clause"));
+                return Err(invalid(
+                    local.span,
+                    "String literal module export names must be followed by a 'from' clause",
+                ));
             }
             if keyword(&local.name).is_some_and(|word| word.is_reserved_word()) {
                 return Err(invalid(local.span, RESERVED_WORD));

@@ -4,7 +4,7 @@
 
 use super::Builder;
 use crate::ast::{BinaryOperator as Op, ExpressionKind as E, *};
-use crate::error::{Fallible, invalid, unexpected_token};
+use crate::error::{Fallible, invalid, unexpected_identifier, unexpected_token};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Infix {
@@ -93,7 +93,7 @@ impl Builder<'_> {
 
     pub fn extend_row_with_private_in(&self, mut row: Row, name: Identifier) -> Fallible<Row> {
         if row.waiting.last().is_some_and(|(_, operator)| operator.binds_before(Infix::PrivateIn)) {
-            return Err(self.unexpected_identifier(name.span));
+            return Err(unexpected_identifier(name.span, &name.name));
         }
         row.waiting.push((Operand { outer: name.span, expression: super::reference(name) }, Infix::PrivateIn));
         Ok(row)

@@ -7,9 +7,7 @@ use std::collections::BTreeMap;
 
 use super::{Arguments, Builder, Parameters};
 use crate::ast::{ExpressionKind as E, *};
-use crate::error::{BAD_ASSIGNMENT_TARGET, Failure, Fallible, invalid};
-
-const BAD_DESTRUCTURING_TARGET: &str = "Invalid destructuring assignment target";
+use crate::error::*;
 
 /// What tells a valid pattern from a valid expression, and leaves no mark in the tree.
 #[derive(Default)]
@@ -47,18 +45,6 @@ pub fn object_pattern(properties: Vec<(PropertyName, PatternElement)>, rest: Opt
     Ok(PatternKind::Object { properties, rest: rest.map(Box::new) })
 }
 
-pub fn misplaced_rest_element(span: Span) -> Failure {
-    invalid(span, "Rest element must be last element")
-}
-
-pub fn misplaced_rest_parameter(span: Span) -> Failure {
-    invalid(span, "Rest parameter must be last formal parameter")
-}
-
-pub fn rest_parameter_with_default(span: Span) -> Failure {
-    invalid(span, "Rest parameter may not have a default initializer")
-}
-
 /// Old pages assign to calls in code that never runs, so sloppy code may do so.
 pub(super) fn is_plain_call(expression: &Expression) -> bool {
     matches!(&expression.kind, E::Call(call) if !matches!(call.callee.kind, E::Super))
@@ -93,9 +79,9 @@ impl Builder<'_> {
             self.check_only_binds(&parameter.target)?;
             match parameter {
                 _ if !spread => parameters.list.push(parameter),
-                PatternElement { span, initializer: Some(_), .. } => return Err(rest_parameter_with_default(span)),
+                PatternElement { span, initializer: Some(_), .. } => return Err(invalid(span, REST_WITH_DEFAULT)),
                 _ if arguments.trailing_comma || items.peek().is_some() => {
-                    return Err(misplaced_rest_parameter(parameter.span));
+                    return Err(invalid(parameter.span, MISPLACED_REST_PARAMETER));
                 }
                 _ => parameters.rest = Some(Box::new(parameter.target)),
             }
@@ -165,15 +151,16 @@ impl Builder<'_> {
 
     fn check_rest_is_last(&self, rest: Span, items_after: usize, literal: Span) -> Fallible<()> {
         let comma_follows = self.covers.borrow().commas_after_spread.binary_search(&literal.end).is_ok();
-        if items_after > 0 || comma_follows { Err(misplaced_rest_element(rest)) } else { Ok(()) }
+        if items_after > 0 || comma_follows { Err(invalid(rest, MISPLACED_REST_ELEMENT)) } else { Ok(()) }
     }
 
     /// An assignment may write to `a.b` or `(a)`, but a parameter is a bare name.
     fn check_only_binds(&self, pattern: &Pattern) -> Fallible<()> {
         let rest = match &pattern.kind {
             PatternKind::Identifier(_) if !self.is_parenthesized(pattern.span) => return Ok(()),
-            PatternKind::Identifier(_) => return Err(invalid(pattern.span, BAD_DESTRUCTURING_TARGET)),
-            PatternKind::Expression(_) => return Err(invalid(pattern.span, "Illegal property in declaration context")),
+            PatternKind::Identifier(_) | PatternKind::Expression(_) => {
+                return Err(invalid(pattern.span, BAD_DESTRUCTURING_TARGET));
+            }
             PatternKind::Array { elements, rest } => {
                 elements.iter().flatten().try_for_each(|element| self.check_only_binds(&element.target))?;
                 rest

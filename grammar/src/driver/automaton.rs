@@ -4,8 +4,11 @@ use lalrpop_util::state_machine::{ParseResult, ParserAction, ParserDefinition, S
 
 use crate::ast::Span;
 use crate::builder::Builder;
-use crate::error::Failure;
+use crate::error::{Failure, too_deep};
 use crate::token::TokenKind;
+
+/// No level of a tree leaves more than ten states waiting, so a deeper stack can only end in too deep a tree.
+const MAX_STATES: usize = 10 * crate::MAX_DEPTH;
 
 /// What LALRPOP generates from the grammar.
 pub trait Tables: ParserDefinition<Token = TokenKind, Location = u32, Error = Failure> {}
@@ -39,7 +42,7 @@ impl<D: Tables> Automaton<D> {
             if let Some(state) = action.as_shift() {
                 self.states.push(state);
                 self.symbols.push((span.start, self.tables.token_to_symbol(column, kind), span.end));
-                return Ok(());
+                return if self.states.len() > MAX_STATES { Err(Refusal::Failed(too_deep(span))) } else { Ok(()) };
             }
             let rule = action.as_reduce().ok_or(Refusal::UnexpectedToken)?;
             // With no location for the lookahead, an empty rule lies at the end of the previous token.
@@ -71,10 +74,14 @@ impl<D: Tables> Automaton<D> {
         self.try_from(self.states.len(), kinds).is_some()
     }
 
-    /// Whether `kind` could have stood in place of the last unreduced token that `is_it` picks.
-    pub fn accepted_instead_of(&mut self, is_it: impl Fn(Span) -> bool, kind: TokenKind) -> bool {
-        let found = self.symbols.iter().rposition(|&(start, _, end)| is_it(Span { start, end }));
-        found.is_some_and(|index| self.try_from(index + 1, &[kind]).is_some())
+    /// The tokens and finished rules that no rule has taken in yet, latest first, each with the depth it lies at.
+    pub fn unreduced(&self) -> impl Iterator<Item = (usize, Span)> {
+        self.symbols.iter().enumerate().rev().map(|(index, &(start, _, end))| (index + 1, Span { start, end }))
+    }
+
+    /// Whether `kind` could have stood in place of what lies at `depth`.
+    pub fn accepted_at(&mut self, depth: usize, kind: TokenKind) -> bool {
+        self.try_from(depth, &[kind]).is_some()
     }
 
     /// Follows the tables from the first `depth` states, without running any action.

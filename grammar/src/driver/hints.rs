@@ -33,6 +33,9 @@ impl<D: Tables> Driver<'_, D> {
             (_, "defer" | "source") if self.before_previous == T::Import && self.previous.kind == T::Dot => PHASES,
             ("defer" | "source", _) if self.before_previous == T::Import => PHASES,
             _ if self.follows_await() => "`await` needs the function around it to be `async`",
+            ("yield", _) if self.previous.kind == T::Identifier => {
+                "`yield` needs the function around it to be a generator: `function*`"
+            }
             (_, "<") if self.accepts(T::RegExp) => "this looks like JSX or HTML, which is not JavaScript",
             (_, "<" | "enum" | "as" | "satisfies" | "implements" | "interface") => TYPESCRIPT,
             ("interface" | "type" | "namespace" | "declare" | "abstract", _) if token.kind.is_word() => TYPESCRIPT,

@@ -12,7 +12,7 @@ use lalrpop_util::state_machine::ParseResult;
 
 use crate::ast::Span;
 use crate::builder::Builder;
-use crate::error::{Fallible, failure, invalid, unexpected_token};
+use crate::error::{Fallible, failure, invalid, unexpected_identifier, unexpected_token};
 use crate::lexer::{Lexer, Token};
 use crate::token::TokenKind as T;
 use crate::{Goal, SyntaxErrorKind};
@@ -79,11 +79,12 @@ impl<D: Tables> Driver<'_, D> {
         let previous = self.previous.kind;
         let insert = match previous {
             T::RightParenthesis if self.accepts(T::InsertedDoSemicolon) => return Some(T::InsertedDoSemicolon),
+            T::Semicolon | T::Comma | T::BlockBrace => false,
             T::Return | T::Break | T::Continue if token.after_line_break => true,
             _ => {
                 (token.after_line_break || matches!(token.kind, T::RightBrace | T::End))
-                    && self.accepts(T::InsertedSemicolon)
                     && !self.accepts(token.kind)
+                    && self.accepts(T::InsertedSemicolon)
             }
         };
         insert.then_some(T::InsertedSemicolon)
@@ -97,7 +98,6 @@ impl<D: Tables> Driver<'_, D> {
             T::Increment if token.after_line_break => T::LeadingIncrement,
             T::Decrement if token.after_line_break => T::LeadingDecrement,
             T::EscapedKeyword => self.prefer(T::ReservedName, token.kind),
-            T::PrivateName if self.starts_private_in_within_loop_head() => T::Invalid,
             T::Identifier => T::Identifier,
             word if word.is_reserved_word() => self.settle_reserved_word(word),
             word if word.can_be_identifier() => self.settle_contextual_keyword(word),
@@ -166,6 +166,9 @@ impl<D: Tables> Driver<'_, D> {
             }
             T::Template | T::TemplateTail => (self.lexer.finish_template(token))
                 .ok_or_else(|| failure(SyntaxErrorKind::UnexpectedEnd, span, "Unexpected end of input")),
+            T::PrivateName if self.starts_private_in_within_loop_head() => {
+                Err(unexpected_identifier(span, self.builder.text(span)))
+            }
             T::Arrow if token.after_line_break => Err(unexpected_token(span, "=>")),
             T::Export if !in_module => Err(failure(SyntaxErrorKind::ModuleSyntax, span, "Unexpected token 'export'")),
             T::Import if !in_module && !matches!(self.lexer.peek().kind, T::LeftParenthesis | T::Dot) => {

@@ -6,10 +6,10 @@ use crate::lexer::Token;
 use crate::token::TokenKind as T;
 use crate::{Goal, ast::Span};
 
-impl<D: Tables> Driver<'_, D> {
+impl<'s, D: Tables> Driver<'s, D> {
     #[cold]
     pub(super) fn unexpected(&mut self, token: Token) -> Failure {
-        let mut error = self.missing_before(token).unwrap_or_else(|| self.describe(token));
+        let mut error = self.blame_earlier_code(token).unwrap_or_else(|| self.describe(token));
         if matches!(token.kind, T::End | T::UnclosedComment) {
             error.kind = SyntaxErrorKind::UnexpectedEnd;
         } else if self.follows_await() && self.builder.at_top_level() && self.builder.options.goal != Goal::Module {
@@ -26,35 +26,56 @@ impl<D: Tables> Driver<'_, D> {
     }
 
     /// The errors that blame what came before the token.
-    fn missing_before(&mut self, token: Token) -> Option<Failure> {
-        let message = if self.previous.kind == T::Super {
-            MISPLACED_SUPER
-        } else if self.follows_await() && self.builder.options.goal == Goal::Module {
-            RESERVED_WORD
-        } else if self.follows_await() && self.accepts(T::InsertedSemicolon) {
-            "await is only valid in async functions and the top level bodies of modules"
-        } else if token.kind == T::Arrow && self.accepts(T::Star) {
-            MALFORMED_ARROW
-        } else if self.before_previous == T::Const && self.previous.kind == T::Identifier {
-            UNINITIALIZED_CONSTANT
-        } else if self.accepts(T::Catch) && !self.at_statement() {
-            return Some(invalid(token.span, "Missing catch or finally after try"));
-        } else if self.accepts(T::TemplateTail) {
-            "Missing } in template expression"
-        } else if self.after_argument() {
-            "missing ) after argument list"
-        } else {
-            return None;
+    fn blame_earlier_code(&mut self, token: Token) -> Option<Failure> {
+        let (previous, before_previous) = (self.previous, self.before_previous);
+        let previous_text = self.builder.text(previous.span);
+        let (opener_depth, opener) = self.innermost_opener();
+        let message = match (previous.kind, token.kind) {
+            (T::Super, _) => MISPLACED_SUPER,
+            (T::Import, T::LeftParenthesis) if before_previous == T::New => "Cannot use new with import",
+            (T::LeftParenthesis, T::RightParenthesis) if before_previous == T::Import => {
+                "import() requires a specifier"
+            }
+            (T::Dot, T::PrivateName) if before_previous == T::Super => "Unexpected private field",
+            (T::Identifier, _) if before_previous == T::Const => UNINITIALIZED_CONSTANT,
+            (T::PrivateName, _) if !self.accepts(T::Assign) => {
+                return Some(unexpected_identifier(previous.span, previous_text));
+            }
+            (T::ReservedName, T::Comma | T::RightBrace | T::Assign) if self.accepts(T::Colon) => {
+                return Some(unexpected_token(previous.span, previous_text));
+            }
+            (T::ReservedName, _) if self.accepts(T::As) => RESERVED_WORD,
+            _ if self.follows_await() && self.builder.options.goal == Goal::Module => RESERVED_WORD,
+            _ if self.follows_await() && self.accepts(T::InsertedSemicolon) => {
+                "await is only valid in async functions and the top level bodies of modules"
+            }
+            (_, T::Comma) if opener == "..." && self.accepts(T::RightParenthesis) => MISPLACED_REST_PARAMETER,
+            (_, T::Comma) if opener == "..." => MISPLACED_REST_ELEMENT,
+            (_, T::Assign) if opener == "..." && self.accepts(T::RightParenthesis) => REST_WITH_DEFAULT,
+            (_, T::Assign) if opener == "..." => BAD_DESTRUCTURING_TARGET,
+            (_, T::Arrow) if self.accepts(T::Question) => MALFORMED_ARROW,
+            (_, T::QuestionDot) if self.accepts(T::Question) => "Invalid optional chain from new expression",
+            _ if self.accepts(T::Catch) && !self.at_statement() => {
+                return Some(invalid(token.span, "Missing catch or finally after try"));
+            }
+            _ if self.accepts(T::TemplateTail) => "Missing } in template expression",
+            // A call's parenthesis is one that follows an expression, where a dot could have stood.
+            _ if opener == "("
+                && self.automaton.accepted_at(opener_depth, T::Dot)
+                && self.automaton.accepts_in_turn(&[T::Comma, T::RightParenthesis]) =>
+            {
+                "missing ) after argument list"
+            }
+            _ => return None,
         };
-        Some(invalid(self.previous.span, message))
+        Some(invalid(previous.span, message))
     }
 
-    /// The parentheses of a call are those that follow an expression, and an expression can be followed by a dot.
-    fn after_argument(&mut self) -> bool {
-        let builder = self.builder;
-        self.accepts(T::RightParenthesis)
-            && self.accepts(T::Comma)
-            && self.automaton.accepted_instead_of(|span| builder.text(span) == "(", T::Dot)
+    /// The latest bracket that is still open, or the `...` of a rest element that is still being read.
+    fn innermost_opener(&mut self) -> (usize, &'s str) {
+        let ends_list = !self.accepts(T::Comma);
+        let mut unreduced = self.automaton.unreduced().map(|(depth, span)| (depth, self.builder.text(span)));
+        unreduced.find(|&(_, text)| matches!(text, "(" | "[" | "{") || (ends_list && text == "...")).unwrap_or_default()
     }
 
     fn describe(&mut self, token: Token) -> Failure {
@@ -68,7 +89,10 @@ impl<D: Tables> Driver<'_, D> {
             T::EscapedKeyword => "Keyword must not contain escaped characters",
             T::Let => "Lexical declaration cannot appear in a single-statement context",
             T::Invalid | T::UnclosedComment => self.describe_invalid(token.span),
-            T::Identifier | T::PrivateName => return invalid(token.span, format!("Unexpected identifier '{text}'")),
+            T::Identifier | T::PrivateName => return unexpected_identifier(token.span, text),
+            T::Less if self.builder.source[token.span.end as usize..].starts_with("!--") => {
+                "HTML comments are not allowed in modules"
+            }
             _ => return unexpected_token(token.span, text),
         };
         invalid(token.span, message)

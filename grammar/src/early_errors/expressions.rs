@@ -56,6 +56,9 @@ impl<'a> Checker<'a> {
                 self.refuse(span, "Unexpected strict mode reserved word");
             }
             "yield" if context.is_generator => self.refuse(span, "Unexpected identifier 'yield'"),
+            "await" if context.is_async && context.in_parameters => {
+                self.refuse(span, "'await' is not a valid identifier name in an async function");
+            }
             "await" if context.is_async || context.in_static_block || self.options.goal == Goal::Module => {
                 self.refuse(span, RESERVED_WORD);
             }

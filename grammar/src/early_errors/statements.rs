@@ -160,9 +160,10 @@ impl<'a> Checker<'a> {
             // The parameter and the block's own declarations may not share a name, so they share a scope.
             self.in_scope(|this| {
                 if let Some(parameter) = parameter {
-                    let is_lone_name = matches!(parameter.kind, PatternKind::Identifier(_));
-                    let declared = if is_lone_name { Declared::Parameter } else { Declared::Lexical };
-                    parameter.for_each_name(&mut |name, span| this.declare(name, span, declared));
+                    match &parameter.kind {
+                        PatternKind::Identifier(name) => this.declare(name, parameter.span, Declared::Parameter),
+                        _ => this.declare_let_or_const(parameter),
+                    }
                     this.visit_pattern(parameter);
                 }
                 this.check_block_items(&body.body);
