@@ -12,6 +12,7 @@ pub mod generator;
 pub mod iterator;
 pub mod number;
 pub mod object;
+pub mod promise;
 pub mod regexp;
 pub mod string;
 pub mod symbol;
@@ -30,6 +31,7 @@ pub(crate) static GLOBALS: &[Member] = &[
     builtin("Boolean", &boolean::BOOLEAN),
     builtin("String", &string::STRING),
     builtin("Symbol", &symbol::SYMBOL),
+    builtin("Promise", &promise::PROMISE),
     builtin("RegExp", &regexp::REGEXP),
     builtin("Error", &error::ERROR),
     lazy("globalThis", |vm| Ok(vm.global().into())),

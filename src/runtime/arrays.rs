@@ -41,6 +41,8 @@ impl Object {
 #[derive(Clone, Copy)]
 pub struct PlainArray(Object);
 
+crate::trace_fields!(PlainArray: 0);
+
 impl PlainArray {
     #[inline(always)]
     pub fn object(self) -> Object {

@@ -98,6 +98,7 @@ impl Vm {
             self.in_flight.trace(tracer);
             self.roots.trace(tracer);
             self.realm.trace(tracer);
+            self.jobs.trace(tracer);
             self.keys.trace(tracer);
         });
     }

@@ -14,6 +14,7 @@ mod equality;
 mod exotic;
 mod host;
 mod iteration;
+mod jobs;
 mod keys;
 mod lookup;
 mod numbers;
@@ -37,6 +38,7 @@ pub use descriptor::{Descriptor, Property};
 pub use exotic::Exotic;
 pub use host::Host;
 pub use iteration::IteratorRecord;
+pub use jobs::Job;
 pub use keys::IntoKey;
 pub(crate) use lookup::{Location, Store};
 pub use numbers::{
@@ -86,6 +88,7 @@ pub struct Vm {
     pub(crate) caches: lookup::Caches,
     pub(crate) roots: roots::Roots,
     pub(crate) realm: realm::Realm,
+    pub(crate) jobs: jobs::Jobs,
     keys: keys::StaticKeys,
     next_limit_check: u64,
     options: Options,
@@ -105,6 +108,7 @@ impl Vm {
             caches: lookup::Caches::new(),
             roots: roots::Roots::default(),
             realm: realm::Realm::new(&heap),
+            jobs: jobs::Jobs::default(),
             keys: keys::StaticKeys::new(),
             next_limit_check: 0,
             options,

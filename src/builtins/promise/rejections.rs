@@ -1,0 +1,82 @@
+//! Keeps the rejections that nothing handles, for the host to report when it sees fit.
+
+use std::collections::VecDeque;
+
+use super::Promise;
+use crate::heap::{Instance, Value};
+use crate::runtime::Vm;
+use crate::trace_fields;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Handling {
+    #[default]
+    Unhandled,
+    /// The host has been told that it is unhandled.
+    Reported,
+    Handled,
+}
+
+#[derive(Clone, Copy)]
+pub struct Rejection {
+    pub promise: Instance<Promise>,
+    /// The async context in which it was rejected.
+    pub context: Value,
+}
+
+trace_fields!(Rejection: promise, context);
+
+#[derive(Default)]
+pub(crate) struct Rejections {
+    /// They had no handler when they were rejected, but some may have gained one since.
+    unreported: VecDeque<Rejection>,
+    handled_late: VecDeque<Instance<Promise>>,
+}
+
+trace_fields!(Rejections: unreported, handled_late);
+
+impl Promise {
+    pub fn is_handled(&self) -> bool {
+        self.handling.get() == Handling::Handled
+    }
+}
+
+impl Vm {
+    pub(super) fn note_rejection(&mut self, promise: Instance<Promise>) {
+        if promise.is_handled() {
+            return;
+        }
+        let rejection = Rejection { promise, context: self.async_context() };
+        let unreported = &mut self.jobs.rejections.unreported;
+        // A loop may reject and catch for ever without letting the host look.
+        if unreported.len() == unreported.capacity() {
+            unreported.retain(|rejection| !rejection.promise.is_handled());
+            unreported.reserve(unreported.len());
+        }
+        unreported.push_back(rejection);
+    }
+
+    #[inline]
+    pub fn mark_promise_handled(&mut self, promise: Instance<Promise>) {
+        if promise.handling.replace(Handling::Handled) == Handling::Reported {
+            self.jobs.rejections.handled_late.push_back(promise);
+        }
+    }
+
+    /// The rejections that are still without a handler, oldest first and pinned. From now on they count as reported.
+    pub fn take_unhandled_rejections(&mut self) -> Vec<Rejection> {
+        let mut rejections = Vec::new();
+        while let Some(rejection) = self.jobs.rejections.unreported.pop_front() {
+            if !rejection.promise.is_handled() {
+                rejection.promise.handling.set(Handling::Reported);
+                rejections
+                    .push(Rejection { promise: self.pin(rejection.promise), context: self.pin(rejection.context) });
+            }
+        }
+        rejections
+    }
+
+    /// The next promise that gained its first handler after it was reported.
+    pub fn next_rejection_handled_late(&mut self) -> Option<Instance<Promise>> {
+        self.jobs.rejections.handled_late.pop_front().map(|promise| self.pin(promise))
+    }
+}
