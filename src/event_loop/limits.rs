@@ -1,0 +1,95 @@
+//! The ways in which the loop stops a program that has not ended by itself.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::{ClockKind, EventLoop, Task, Time};
+use crate::heap::{Trace, Tracer};
+use crate::runtime::{Completion, Halt, Throw, Vm};
+
+#[derive(Clone, Debug)]
+pub struct Limits {
+    /// The time at which the run ends normally.
+    pub until: Option<Time>,
+    /// The longest chain of timers. It applies only on the virtual clock, and only without `until`.
+    pub max_repeats: u32,
+    /// In real time.
+    pub timeout: Option<Time>,
+    /// Another thread sets it to stop the run.
+    pub interrupt: Option<Arc<AtomicBool>>,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits { until: None, max_repeats: 1_000_000, timeout: None, interrupt: None }
+    }
+}
+
+impl Limits {
+    /// What falls due in the last millisecond still runs.
+    pub(super) fn end(&self) -> Option<Time> {
+        self.until.map(|until| until + Time::from_millis(1))
+    }
+}
+
+/// The reason behind a [`Halt::Host`].
+#[derive(Clone, Copy)]
+pub enum Stop {
+    /// The program, or its host, ended it with this code.
+    Exit(i32),
+    Until,
+    /// This task would have been one repeat too many.
+    Repeats(Task),
+    Timeout,
+    Interrupt,
+    OutputClosed,
+}
+
+impl Trace for Stop {
+    fn trace(&self, tracer: &mut Tracer) {
+        if let Stop::Repeats(task) = self {
+            task.trace(tracer);
+        }
+    }
+}
+
+impl EventLoop {
+    /// Unwinds the whole stack, past every `catch` and `finally`.
+    pub fn stop(&self, vm: &mut Vm, reason: Stop) -> Throw {
+        self.stop.set(Some(reason));
+        vm.halt(Halt::Host)
+    }
+
+    pub fn stop_reason(&self) -> Option<Stop> {
+        self.stop.get()
+    }
+
+    /// Also flushes, so that what a long computation prints is seen while it runs.
+    pub(super) fn check_limits(&self, vm: &mut Vm) -> Completion<()> {
+        let reason = if self.output.flush().is_err() {
+            Stop::OutputClosed
+        } else if self.limits.interrupt.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            Stop::Interrupt
+        } else if self.limits.timeout.is_some_and(|timeout| self.clock.real_time() > timeout) {
+            Stop::Timeout
+        } else {
+            return self.check_end(vm);
+        };
+        Err(self.stop(vm, reason))
+    }
+
+    pub(super) fn check_end(&self, vm: &mut Vm) -> Completion<()> {
+        match self.limits.end() {
+            Some(end) if self.now(vm) >= end => Err(self.stop(vm, Stop::Until)),
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn check_task(&self, vm: &mut Vm, task: Task) -> Completion<()> {
+        let is_limited = self.limits.until.is_none() && self.clock.kind() == ClockKind::Virtual;
+        if task.repeats > self.limits.max_repeats && is_limited {
+            return Err(self.stop(vm, Stop::Repeats(task)));
+        }
+        self.check_end(vm)
+    }
+}

@@ -1,0 +1,167 @@
+//! Tasks: how one is made, the one place where it runs, and what an observer is told of it.
+
+use std::sync::Arc;
+
+use super::{EventLoop, Time};
+use crate::heap::{Gc, Object, Value};
+use crate::interpreter::{Code, Source};
+use crate::runtime::{Completion, Vm};
+use crate::trace_fields;
+
+/// Tasks are numbered as they are made. Each run of an interval is a task of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TaskId(pub u64);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TaskKind {
+    Script,
+    Tick,
+    Timeout,
+    Interval,
+    Immediate,
+    File,
+    Network,
+    Message,
+    Close,
+    /// Something that the user did, or typed on standard input.
+    Input,
+    AnimationFrame,
+    Idle,
+    /// An event of the host's own, such as `load` or `beforeExit`.
+    Lifecycle,
+}
+
+impl TaskKind {
+    /// Whether the virtual clock would let a chain of these run for ever, where a real one makes it wait.
+    fn counts_as_repeat(self) -> bool {
+        use TaskKind::*;
+        matches!(self, Timeout | Interval | AnimationFrame | Idle)
+    }
+}
+
+/// A position in the program's own code.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub code: Gc<Code>,
+    pub offset: u32,
+}
+
+trace_fields!(Place: code);
+
+impl Place {
+    /// Where the innermost function that the user wrote is now.
+    pub fn current(vm: &Vm) -> Option<Place> {
+        vm.activations().iter().rev().find_map(|activation| {
+            let code = activation.callee().code().filter(|code| !code.source().is_internal)?;
+            Some(Place { code, offset: activation.position })
+        })
+    }
+
+    pub fn source(&self) -> &Arc<Source> {
+        self.code.source()
+    }
+}
+
+/// A call that the loop will make. Whoever queues it must trace it.
+#[derive(Clone, Copy)]
+pub struct Task {
+    pub id: TaskId,
+    pub kind: TaskKind,
+    /// Its code is the task's label.
+    pub callback: Value,
+    pub this: Value,
+    /// An array, unless there are none.
+    arguments: Option<Object>,
+    /// The call that scheduled it, or that scheduled the task that did.
+    pub origin: Option<Place>,
+    /// The length of the chain of timers that leads to it.
+    pub(super) repeats: u32,
+}
+
+trace_fields!(Task: callback, this, arguments, origin);
+
+impl Task {
+    pub fn with_this(self, this: impl Into<Value>) -> Task {
+        Task { this: this.into(), ..self }
+    }
+
+    fn call(&self, vm: &mut Vm) -> Completion<()> {
+        let arguments = match self.arguments {
+            Some(array) => array.elements().iter().map(|element| element.get()).collect(),
+            None => Vec::new(),
+        };
+        vm.call(self.callback, self.this, &arguments).map(drop)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Event<'a> {
+    /// `by` is the task that was running.
+    Scheduled { task: &'a Task, by: Option<TaskId> },
+    /// The task will not be ready before `due`.
+    Delayed { task: &'a Task, due: Time },
+    Cancelled(&'a Task),
+    Started(&'a Task),
+    Finished(&'a Task),
+    /// The host's loop has entered the phase of this name.
+    Phase(&'static str),
+    Waiting { until: Time },
+}
+
+/// It must take no step and run no JavaScript, or it would change what it observes.
+pub trait Observer {
+    fn observe(&self, vm: &Vm, now: Time, event: Event);
+}
+
+impl EventLoop {
+    /// Makes a task, for the host to queue.
+    pub fn new_task(&self, vm: &mut Vm, kind: TaskKind, callback: impl Into<Value>, arguments: &[Value]) -> Task {
+        let arguments = (!arguments.is_empty()).then(|| vm.new_array(arguments).object());
+        let origin = Place::current(vm).or_else(|| self.current.get()?.origin);
+        let (callback, this) = (callback.into(), Value::UNDEFINED);
+        self.renew_task(vm, Task { id: TaskId(0), kind, callback, this, arguments, origin, repeats: 0 })
+    }
+
+    /// Makes a task that repeats another's call, as an interval does.
+    pub fn renew_task(&self, vm: &mut Vm, task: Task) -> Task {
+        let current = self.current.get();
+        let repeats = current.map_or(0, |current| current.repeats).saturating_add(task.kind.counts_as_repeat().into());
+        let task = Task { id: TaskId(self.task_count.replace(self.task_count.get() + 1)), repeats, ..task };
+        self.notify(vm, Event::Scheduled { task: &task, by: current.map(|current| current.id) });
+        task
+    }
+
+    /// Makes the task's call. What to do with an exception, and when to run microtasks, is up to the host.
+    pub fn run_task(&self, vm: &mut Vm, task: Task) -> Completion<()> {
+        self.run_task_as(vm, task, |vm| task.call(vm))
+    }
+
+    /// For a task whose work is Rust code, such as loading a script or dispatching an event.
+    pub fn run_task_as(
+        &self,
+        vm: &mut Vm,
+        task: Task,
+        work: impl FnOnce(&mut Vm) -> Completion<()>,
+    ) -> Completion<()> {
+        self.current.set(Some(task));
+        self.check_task(vm, task)?;
+        vm.safepoint()?;
+        self.clock.start_task();
+        self.notify(vm, Event::Started(&task));
+        let result = vm.scoped(work);
+        self.notify(vm, Event::Finished(&task));
+        result
+    }
+
+    /// The task that is running, or whose microtasks are.
+    pub fn current_task(&self) -> Option<Task> {
+        self.current.get()
+    }
+
+    #[inline]
+    pub fn notify(&self, vm: &Vm, event: Event) {
+        if let Some(observer) = &self.hooks.observer {
+            observer.observe(vm, self.now(vm), event);
+        }
+    }
+}

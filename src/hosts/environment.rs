@@ -1,0 +1,59 @@
+//! What a host's natives can reach: the program, the settings, the files and the standard streams.
+
+use std::cell::RefCell;
+use std::io::{self, Read};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::{Program, Settings};
+use crate::event_loop::{EventLoop, Stop};
+use crate::runtime::{Completion, Vm};
+use crate::system::{Confined, Files, MemoryFiles, Output, Stream};
+use crate::trace_fields;
+
+/// All that a run touches outside itself.
+pub struct Surface {
+    pub output: Rc<dyn Output>,
+    /// The run confines them itself.
+    pub files: Rc<dyn Files>,
+    pub input: Box<dyn Read>,
+}
+
+impl Surface {
+    /// With no file and no input.
+    pub fn new(output: Rc<dyn Output>) -> Surface {
+        Surface { output, files: Rc::new(MemoryFiles::default()), input: Box::new(io::empty()) }
+    }
+}
+
+pub struct Environment {
+    pub program: Arc<Program>,
+    pub settings: Arc<Settings>,
+    pub output: Rc<dyn Output>,
+    pub files: Confined,
+    pub input: RefCell<Box<dyn Read>>,
+}
+
+trace_fields!(Environment);
+
+impl Environment {
+    pub fn install(vm: &mut Vm, program: Arc<Program>, settings: Arc<Settings>, surface: Surface) {
+        let folder = program.path.as_ref().and_then(|path| path.parent()).unwrap_or(&settings.current_folder);
+        let files = Confined::new(surface.files, folder.to_owned(), settings.access.clone());
+        vm.install_state(Environment { program, settings, output: surface.output, files, input: surface.input.into() });
+    }
+
+    pub fn of(vm: &Vm) -> Rc<Environment> {
+        vm.existing_state().expect("a host installs the environment before its globals")
+    }
+
+    pub fn has_color(&self, stream: Stream) -> bool {
+        self.settings.color && self.output.is_terminal(stream)
+    }
+}
+
+/// Writes to a standard stream. If nobody reads it any more, the run ends.
+pub fn print(vm: &mut Vm, stream: Stream, bytes: impl AsRef<[u8]>) -> Completion<()> {
+    let result = Environment::of(vm).output.write(stream, bytes.as_ref());
+    result.map_err(|_| EventLoop::of(vm).stop(vm, Stop::OutputClosed))
+}

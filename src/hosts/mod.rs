@@ -1,0 +1,10 @@
+//! The hosts, which give the event loop its phases and the language its globals, and what they share.
+
+mod environment;
+pub mod node;
+mod program;
+mod settings;
+
+pub use environment::{Environment, Surface, print};
+pub use program::Program;
+pub use settings::{HostKind, Settings};

@@ -1,0 +1,77 @@
+//! Node's errors that carry a `code`, with its wording for a wrong argument.
+
+use std::fmt::Display;
+
+use crate::builtins::error::{self, RANGE_ERROR, TYPE_ERROR};
+use crate::heap::{Object, Unpacked, Value};
+use crate::runtime::{Builtin, Throw, Vm};
+
+pub fn new_coded_error(vm: &mut Vm, kind: &'static Builtin, code: &'static str, message: impl Display) -> Object {
+    let error = error::new_error(vm, kind, &message.to_string());
+    // Only the stack's first line shows the code: `TypeError [ERR_INVALID_ARG_TYPE]: ...`.
+    if code.starts_with("ERR_")
+        && let Ok(stack) = vm.get(error, "stack")
+        && let Some(rest) = stack.as_string().map(|stack| stack.to_string()).unwrap_or_default().strip_prefix(kind.name)
+    {
+        let stack = vm.new_string(&format!("{} [{code}]{rest}", kind.name));
+        vm.set(error, "stack", stack).ok();
+    }
+    let code = vm.static_value(code);
+    vm.put(error, "code", code);
+    error
+}
+
+#[cold]
+pub fn throw_coded(vm: &mut Vm, kind: &'static Builtin, code: &'static str, message: impl Display) -> Throw {
+    let error = new_coded_error(vm, kind, code, message);
+    vm.throw(error)
+}
+
+/// `expected` follows "must be", as "of type function" does.
+#[cold]
+pub fn invalid_argument_type(vm: &mut Vm, name: &str, expected: &str, value: Value) -> Throw {
+    let (role, received) = (if name.contains('.') { "property" } else { "argument" }, describe_received(vm, value));
+    let message = format_args!("The \"{name}\" {role} must be {expected}. Received {received}");
+    throw_coded(vm, &TYPE_ERROR, "ERR_INVALID_ARG_TYPE", message)
+}
+
+/// `range` follows "must be", as "an integer" does.
+#[cold]
+pub fn out_of_range(vm: &mut Vm, name: &str, range: &str, value: Value) -> Throw {
+    let received = vm.describe(value);
+    let message = format_args!("The value of \"{name}\" is out of range. It must be {range}. Received {received}");
+    throw_coded(vm, &RANGE_ERROR, "ERR_OUT_OF_RANGE", message)
+}
+
+pub fn require_function(vm: &mut Vm, name: &str, value: Value) -> Result<Object, Throw> {
+    value.as_callable().ok_or_else(|| invalid_argument_type(vm, name, "of type function", value))
+}
+
+pub fn require_text(vm: &mut Vm, name: &str, value: Value) -> Result<String, Throw> {
+    let string = value.as_string().ok_or_else(|| invalid_argument_type(vm, name, "of type string", value))?;
+    Ok(string.to_string())
+}
+
+/// What follows "Received".
+pub fn describe_received(vm: &mut Vm, value: Value) -> String {
+    match value.unpack() {
+        Unpacked::Undefined | Unpacked::Null => vm.describe(value),
+        Unpacked::Object(function) if value.is_callable() => {
+            let name = vm.peek(function, "name").and_then(Value::as_string);
+            format!("function {}", name.map(|name| name.to_string()).unwrap_or_default())
+        }
+        Unpacked::Object(object) => match vm.constructor_name(object) {
+            Some(name) => format!("an instance of {name}"),
+            None => "[Object: null prototype] {}".to_owned(),
+        },
+        Unpacked::String(string) => {
+            let mut text = string.to_string();
+            if string.len() > 28 {
+                text = text.chars().take(25).chain("...".chars()).collect();
+            }
+            if text.contains('\'') { format!("type string ({text:?})") } else { format!("type string ('{text}')") }
+        }
+        Unpacked::BigInt(_) => format!("type bigint ({}n)", vm.describe(value)),
+        _ => format!("type {} ({})", value.type_name(), vm.describe(value)),
+    }
+}

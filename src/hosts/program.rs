@@ -1,0 +1,45 @@
+//! What is run: the entry's text, and every script that has been compiled for it.
+
+use std::mem::{Discriminant, discriminant};
+use std::path::PathBuf;
+use std::sync::{Arc, PoisonError, RwLock};
+
+use loopscope_grammar::SyntaxError;
+use rustc_hash::FxHashMap;
+
+use crate::interpreter::{Script, ScriptKind, Source};
+
+type Compiled = (Arc<Source>, Result<Arc<Script>, SyntaxError>);
+
+/// Any number of runs, on any thread, can share one, and then each file is parsed once.
+pub struct Program {
+    /// Real and absolute. Code from `-e` or standard input has none.
+    pub path: Option<PathBuf>,
+    pub source: Arc<Source>,
+    scripts: RwLock<FxHashMap<(String, Discriminant<ScriptKind>), Compiled>>,
+}
+
+impl Program {
+    pub fn from_file(path: PathBuf, text: impl Into<String>) -> Arc<Program> {
+        let source = Source::new(path.to_string_lossy(), text);
+        Arc::new(Program { path: Some(path), source, scripts: RwLock::default() })
+    }
+
+    /// `name` is for stack traces, as `[eval]` is.
+    pub fn from_text(name: &str, text: impl Into<String>) -> Arc<Program> {
+        Arc::new(Program { path: None, source: Source::new(name, text), scripts: RwLock::default() })
+    }
+
+    /// [`Script::compile`], unless a source of this name and text has been compiled as this kind before.
+    pub fn compile(&self, source: &Arc<Source>, kind: ScriptKind) -> Result<Arc<Script>, SyntaxError> {
+        let key = (source.name.clone(), discriminant(&kind));
+        if let Some((known, result)) = self.scripts.read().unwrap_or_else(PoisonError::into_inner).get(&key)
+            && (Arc::ptr_eq(known, source) || known.text == source.text)
+        {
+            return result.clone();
+        }
+        let result = Script::compile(source.clone(), kind);
+        self.scripts.write().unwrap_or_else(PoisonError::into_inner).insert(key, (source.clone(), result.clone()));
+        result
+    }
+}

@@ -1,0 +1,80 @@
+//! The one trait for file access, module resolution included.
+
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    File,
+    Directory,
+    Link,
+    Other,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Metadata {
+    pub kind: FileKind,
+    pub size: u64,
+    /// In milliseconds since 1970.
+    pub modified: f64,
+}
+
+/// What can be done to the file at a path.
+#[derive(Clone, Copy)]
+pub enum Change<'a> {
+    /// Makes the file, or replaces its contents.
+    Write(&'a [u8]),
+    /// Makes the file, or adds to its end.
+    Append(&'a [u8]),
+    RemoveFile,
+    MakeDirectory,
+    RemoveDirectory,
+    RenameTo(&'a Path),
+}
+
+/// Paths are absolute.
+pub trait Files {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
+
+    /// Of the link itself, if the path ends in one.
+    fn link_metadata(&self, path: &Path) -> io::Result<Metadata>;
+
+    /// The names in a directory, sorted.
+    fn list(&self, path: &Path) -> io::Result<Vec<String>>;
+
+    /// The path with no link and no `..` in it.
+    fn real_path(&self, path: &Path) -> io::Result<PathBuf>;
+
+    fn change(&self, path: &Path, change: Change) -> io::Result<()>;
+
+    fn metadata(&self, path: &Path) -> io::Result<Metadata> {
+        self.link_metadata(&self.real_path(path)?)
+    }
+
+    /// `None` if there is nothing there that may be read.
+    fn kind(&self, path: &Path) -> Option<FileKind> {
+        self.metadata(path).ok().map(|metadata| metadata.kind)
+    }
+
+    fn read_text(&self, path: &Path) -> io::Result<String> {
+        self.read(path).map(|bytes| decode(&bytes))
+    }
+}
+
+/// UTF-8, unless a byte order mark says otherwise.
+pub fn decode(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
+
+/// Resolves `.` and `..` by their spelling alone, as `path.resolve` does.
+pub fn normalize(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir => _ = normal.pop(),
+            _ => normal.push(component),
+        }
+    }
+    normal
+}

@@ -1,0 +1,78 @@
+//! Where printed text goes.
+
+use std::cell::RefCell;
+use std::io::{self, BufWriter, IsTerminal, Write};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stream {
+    Stdout,
+    Stderr,
+}
+
+/// An error means that nobody is reading any more, and ends the run quietly.
+pub trait Output {
+    fn write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()>;
+
+    fn flush(&self) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn is_terminal(&self, _stream: Stream) -> bool {
+        false
+    }
+}
+
+/// The process's own streams. Standard output is buffered, and flushed before anything goes to standard error.
+pub struct StandardStreams {
+    stdout: RefCell<BufWriter<io::Stdout>>,
+    stdout_is_terminal: bool,
+    stderr_is_terminal: bool,
+}
+
+impl Default for StandardStreams {
+    fn default() -> StandardStreams {
+        StandardStreams {
+            stdout: RefCell::new(BufWriter::with_capacity(1 << 16, io::stdout())),
+            stdout_is_terminal: io::stdout().is_terminal(),
+            stderr_is_terminal: io::stderr().is_terminal(),
+        }
+    }
+}
+
+impl Output for StandardStreams {
+    fn write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
+        match stream {
+            Stream::Stdout => self.stdout.borrow_mut().write_all(bytes),
+            Stream::Stderr => self.flush().and_then(|()| io::stderr().write_all(bytes)),
+        }
+    }
+
+    fn flush(&self) -> io::Result<()> {
+        self.stdout.borrow_mut().flush()
+    }
+
+    fn is_terminal(&self, stream: Stream) -> bool {
+        match stream {
+            Stream::Stdout => self.stdout_is_terminal,
+            Stream::Stderr => self.stderr_is_terminal,
+        }
+    }
+}
+
+/// Keeps what is printed.
+#[derive(Default)]
+pub struct Captured {
+    streams: [RefCell<Vec<u8>>; 2],
+}
+
+impl Captured {
+    pub fn text(&self, stream: Stream) -> String {
+        String::from_utf8_lossy(&self.streams[stream as usize].borrow()).into_owned()
+    }
+}
+
+impl Output for Captured {
+    fn write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
+        self.streams[stream as usize].borrow_mut().write_all(bytes)
+    }
+}
