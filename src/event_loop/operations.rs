@@ -87,8 +87,10 @@ impl EventLoop {
         if usual.is_some() && horizon <= limit {
             choices.push(None);
         }
-        let alternatives: Vec<_> =
-            choices.iter().map(|choice| choice.map_or(Alternative::Pass, |(.., task)| Alternative::Run(task))).collect();
+        let alternatives: Vec<_> = choices
+            .iter()
+            .map(|choice| choice.map_or(Alternative::Pass, |(.., task)| Alternative::Run(task)))
+            .collect();
         choices[self.choose(vm, Race::Completion, &alternatives)].map(|(key, end, _)| (key, end))
     }
 }

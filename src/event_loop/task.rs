@@ -97,15 +97,23 @@ impl Task {
 #[derive(Clone, Copy)]
 pub enum Event<'a> {
     /// `by` is the task that was running.
-    Scheduled { task: &'a Task, by: Option<TaskId> },
+    Scheduled {
+        task: &'a Task,
+        by: Option<TaskId>,
+    },
     /// The task will not be ready before `due`.
-    Delayed { task: &'a Task, due: Time },
+    Delayed {
+        task: &'a Task,
+        due: Time,
+    },
     Cancelled(&'a Task),
     Started(&'a Task),
     Finished(&'a Task),
     /// The host's loop has entered the phase of this name.
     Phase(&'static str),
-    Waiting { until: Time },
+    Waiting {
+        until: Time,
+    },
 }
 
 /// It must take no step and run no JavaScript, or it would change what it observes.
@@ -137,12 +145,7 @@ impl EventLoop {
     }
 
     /// For a task whose work is Rust code, such as loading a script or dispatching an event.
-    pub fn run_task_as(
-        &self,
-        vm: &mut Vm,
-        task: Task,
-        work: impl FnOnce(&mut Vm) -> Completion<()>,
-    ) -> Completion<()> {
+    pub fn run_task_as(&self, vm: &mut Vm, task: Task, work: impl FnOnce(&mut Vm) -> Completion<()>) -> Completion<()> {
         self.current.set(Some(task));
         self.check_task(vm, task)?;
         vm.safepoint()?;

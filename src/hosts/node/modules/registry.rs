@@ -101,7 +101,8 @@ fn evaluate(vm: &mut Vm, row: &BuiltinModule, module: Object, exports: Object) -
         Body::Script(text) => text,
     };
     let source = Source::internal(format!("node:{}", row.name), text);
-    let script = Environment::of(vm).program.compile(&source, ScriptKind::FunctionBody(&["exports", "require", "module"]));
+    let script =
+        Environment::of(vm).program.compile(&source, ScriptKind::FunctionBody(&["exports", "require", "module"]));
     let script = script.map_err(|error| {
         vm.syntax_error(format_args!("{error} ({}:{})", source.name, source.locate(error.span.start).line))
     })?;
@@ -132,5 +133,10 @@ fn refuse(vm: &mut Vm, call: Call) -> Completion<Value> {
 }
 
 pub fn unsupported(vm: &mut Vm, subject: &str) -> Throw {
-    throw_coded(vm, &ERROR, "ERR_NOT_SUPPORTED", format_args!("{subject} is part of Node, but loopscope does not have it"))
+    throw_coded(
+        vm,
+        &ERROR,
+        "ERR_NOT_SUPPORTED",
+        format_args!("{subject} is part of Node, but loopscope does not have it"),
+    )
 }
