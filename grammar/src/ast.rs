@@ -159,7 +159,7 @@ pub struct Catch {
 }
 
 /// The `from "specifier" with { type: "json" }` of an import or export.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct ModuleRequest {
     pub span: Span,
     pub specifier: String,
