@@ -1,6 +1,7 @@
 //! The language's library: a file or folder for each constructor, and the table of globals.
 
 pub mod array;
+pub mod array_from_async;
 pub mod async_from_sync;
 pub mod async_function;
 pub mod async_generator;
