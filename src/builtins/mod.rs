@@ -7,13 +7,17 @@ pub mod async_function;
 pub mod async_generator;
 pub mod bigint;
 pub mod boolean;
+pub mod collections;
 pub mod error;
 pub mod function;
 pub mod generator;
 pub mod iterator;
+pub mod json;
 pub mod number;
 pub mod object;
 pub mod promise;
+pub mod proxy;
+pub mod reflect;
 pub mod regexp;
 pub mod string;
 pub mod symbol;
@@ -35,8 +39,24 @@ pub(crate) static GLOBALS: &[Member] = &[
     builtin("Promise", &promise::PROMISE),
     builtin("RegExp", &regexp::REGEXP),
     builtin("Error", &error::ERROR),
+    builtin("AggregateError", &error::AGGREGATE_ERROR),
+    builtin("EvalError", &error::EVAL_ERROR),
+    builtin("RangeError", &error::RANGE_ERROR),
+    builtin("ReferenceError", &error::REFERENCE_ERROR),
+    builtin("SyntaxError", &error::SYNTAX_ERROR),
+    builtin("TypeError", &error::TYPE_ERROR),
+    builtin("URIError", &error::URI_ERROR),
     lazy("globalThis", |vm| Ok(vm.global().into())),
     builtin("BigInt", &bigint::BIGINT),
+    lazy("Proxy", proxy::make_constructor),
+    builtin("Reflect", &reflect::REFLECT),
+    builtin("JSON", &json::JSON),
+    builtin("Map", &collections::MAP),
+    builtin("Set", &collections::SET),
+    builtin("WeakMap", &collections::WEAK_MAP),
+    builtin("WeakSet", &collections::WEAK_SET),
+    builtin("WeakRef", &collections::WEAK_REF),
+    builtin("FinalizationRegistry", &collections::FINALIZATION_REGISTRY),
     shared("eval", &crate::interpreter::EVAL),
     builtin("Iterator", &iterator::ITERATOR),
 ];

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::rc::Rc;
 
 use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashMap;
 
 use super::pointer::Unscanned;
 use super::{Heap, Object, Shape, Unpacked, Value};
@@ -35,6 +36,8 @@ pub struct Tracer {
     pub(super) weak_holders: Vec<Object>,
     /// Marked shapes that have transitions, which are weak.
     pub(super) branching_shapes: Vec<Shape>,
+    /// Values that come alive if the object that they are filed under does.
+    waiting: FxHashMap<Object, Vec<Value>>,
     owned_bytes: usize,
 }
 
@@ -46,6 +49,7 @@ impl Heap {
         self.characters.trace(&mut tracer);
         // A WeakMap's value is alive only if its key is, and marking one value can bring another key to life.
         while tracer.drain() {
+            tracer.waiting.clear();
             for holder in tracer.weak_holders.clone() {
                 holder.erased_data().inspect(|data| data.trace_conditionally(&mut tracer));
             }
@@ -66,6 +70,9 @@ impl Tracer {
         loop {
             while let Some(object) = self.objects.pop() {
                 object.scan(self);
+                if !self.waiting.is_empty() {
+                    self.waiting.remove(&object).inspect(|values| values[..].trace(self));
+                }
             }
             let Some(cell) = self.cells.pop() else { return had_work };
             cell.scan(self);
@@ -75,6 +82,15 @@ impl Tracer {
     /// Counts Rust memory that a live cell owns. The standard collections count themselves.
     pub fn add_bytes(&mut self, bytes: usize) {
         self.owned_bytes += bytes;
+    }
+
+    /// Traces `value` now or as soon as `key` is reached, so that a long chain of such pairs takes one pass.
+    pub fn trace_if_alive(&mut self, key: Value, value: Value) {
+        if self.is_alive(key) {
+            value.trace(self);
+        } else if let Some(key) = key.as_object().filter(|_| value.is_cell()) {
+            self.waiting.entry(key).or_default().push(value);
+        }
     }
 
     /// Whether a weakly held object or symbol has been reached.

@@ -1,6 +1,6 @@
 //! Calling and constructing, from nodes and from Rust.
 
-use super::{Completion, IntoKey, NativeKind, Property, Vm};
+use super::{Completion, IntoKey, Native, NativeKind, Property, Vm};
 use crate::heap::{Attributes, Class, Flags, Object, PropertyKey, Value};
 use crate::stack::{Activation, Frame};
 
@@ -207,7 +207,7 @@ impl Vm {
         function.set_shape(self.empty_shape(function.shape().prototype()));
         let (length, name) = match (function.code(), function.native()) {
             (Some(code), _) => (code.length(), code.name()),
-            (_, Some(native)) => (native.length.into(), self.heap.new_str(&native_name(native.name, native.kind))),
+            (_, Some(native)) => (native.length.into(), self.heap.new_str(&native.full_name())),
             (None, None) => return,
         };
         for (key, value) in [("length", Value::from(length)), ("name", name.into())] {
@@ -220,14 +220,17 @@ impl Vm {
     }
 }
 
-fn native_name(name: &str, kind: NativeKind) -> String {
-    let prefix = match kind {
-        NativeKind::Getter => "get ",
-        NativeKind::Setter => "set ",
-        NativeKind::Plain | NativeKind::Constructor => "",
-    };
-    match name.strip_prefix("@@") {
-        Some(symbol) => [prefix, "[Symbol.", symbol, "]"].concat(),
-        None => [prefix, name].concat(),
+impl Native {
+    /// Its `name` property: `get size`, `[Symbol.iterator]`.
+    pub fn full_name(&self) -> String {
+        let prefix = match self.kind {
+            NativeKind::Getter => "get ",
+            NativeKind::Setter => "set ",
+            NativeKind::Plain | NativeKind::Constructor => "",
+        };
+        match self.name.strip_prefix("@@") {
+            Some(symbol) => [prefix, "[Symbol.", symbol, "]"].concat(),
+            None => [prefix, self.name].concat(),
+        }
     }
 }

@@ -114,7 +114,8 @@ impl Vm {
 
     #[cold]
     pub fn stack_overflow(&mut self) -> Throw {
-        self.range_error("Maximum call stack size exceeded")
+        let error = error::new_overflow_error(self);
+        self.throw(error)
     }
 
     /// A `TypeError` that starts with a value: `vm.complain(x, "is not a function")`.
@@ -122,6 +123,13 @@ impl Vm {
     pub fn complain(&mut self, value: impl Into<Value>, complaint: &str) -> Throw {
         let subject = self.describe(value.into());
         self.type_error(format_args!("{subject} {complaint}"))
+    }
+
+    /// For a method that was looked up on `holder`, and turned out to be `found`.
+    #[cold]
+    pub fn property_is_not_callable(&mut self, found: Value, name: &str, holder: Object) -> Throw {
+        let (found, holder) = (self.describe(found), self.describe(holder.into()));
+        self.type_error(format_args!("'{found}' returned for property '{name}' of object '{holder}' is not a function"))
     }
 
     /// Throws if an object refused something, on the property `key` if there was one.

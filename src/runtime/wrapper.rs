@@ -1,6 +1,6 @@
 //! The objects that stand in for primitives: `new Number(1)`, `Object("text")`.
 
-use super::{Completion, Exotic, Property, Vm};
+use super::{Builtin, Call, Completion, Exotic, Property, Vm};
 use crate::builtins::{bigint::BIGINT, boolean::BOOLEAN, number::NUMBER, symbol::SYMBOL};
 use crate::heap::{Attributes, JsString, Object, ObjectData, PropertyKey, Unpacked, Value};
 use crate::trace_fields;
@@ -60,6 +60,20 @@ impl Vm {
             Some(prototype) => Ok(self.new_wrapper(value, prototype)),
             None => Err(self.type_error("Cannot convert undefined or null to object")),
         }
+    }
+
+    /// The running method's `this`, or the primitive inside it, which `read` must accept.
+    #[inline]
+    pub fn this_primitive<T>(
+        &mut self,
+        call: Call,
+        builtin: &'static Builtin,
+        read: fn(Value) -> Option<T>,
+    ) -> Completion<T> {
+        read(call.this().unwrapped()).ok_or_else(|| {
+            let (class, name) = (builtin.name, call.callee().native().map_or("", |native| native.name));
+            self.type_error(format_args!("{class}.prototype.{name} requires that 'this' be a {class}"))
+        })
     }
 
     /// Where a primitive finds its methods. `undefined` and `null` have nowhere.

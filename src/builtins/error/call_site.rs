@@ -1,0 +1,74 @@
+//! The objects that `Error.prepareStackTrace` gets, one for each call.
+
+use crate::heap::{ObjectData, Value};
+use crate::interpreter::LineColumn;
+use crate::runtime::{Builtin, Call, Completion, Vm, method};
+use crate::stack::CallSite;
+
+pub static CALL_SITE: Builtin =
+    Builtin::class("CallSite", 0, |vm, _| Err(vm.type_error("Constructor CallSite is not supported"))).prototype(&[
+        method("getColumnNumber", 0, |vm, call| number(vm, call, |site| Some(site.line_column()?.column))),
+        method("getEnclosingColumnNumber", 0, |vm, call| number(vm, call, |site| Some(start(site)?.column))),
+        method("getEnclosingLineNumber", 0, |vm, call| number(vm, call, |site| Some(start(site)?.line))),
+        method("getEvalOrigin", 0, eval_origin),
+        method("getFileName", 0, file_name),
+        method("getFunction", 0, |vm, call| unless_strict(vm, call, |site| site.function.into())),
+        method("getFunctionName", 0, |vm, call| text(vm, call, CallSite::function_name)),
+        method("getLineNumber", 0, |vm, call| number(vm, call, |site| Some(site.line_column()?.line))),
+        method("getMethodName", 0, |vm, call| text(vm, call, CallSite::method_name)),
+        method("getPosition", 0, |vm, call| number(vm, call, |site| Some(site.position))),
+        method("getPromiseIndex", 0, |vm, call| number(vm, call, |_| None)),
+        method("getScriptNameOrSourceURL", 0, file_name),
+        method("getThis", 0, |vm, call| unless_strict(vm, call, |site| site.this)),
+        method("getTypeName", 0, |vm, call| text(vm, call, CallSite::type_name)),
+        method("isAsync", 0, never),
+        method("isConstructor", 0, |vm, call| Ok(this_site(vm, call)?.is_constructor.into())),
+        method("isEval", 0, |vm, call| Ok((!eval_origin(vm, call)?.is_undefined()).into())),
+        method("isNative", 0, never),
+        method("isPromiseAll", 0, never),
+        method("isToplevel", 0, |vm, call| Ok(this_site(vm, call)?.is_top_level(vm).into())),
+        method("toString", 0, |vm, call| text(vm, call, |site, vm| Some(site.describe(vm)))),
+    ]);
+
+impl ObjectData for CallSite {
+    fn class_name(&self) -> &'static str {
+        "CallSite"
+    }
+}
+
+fn this_site(vm: &mut Vm, call: Call) -> Completion<CallSite> {
+    Ok(*vm.this_instance::<CallSite>(call, &CALL_SITE)?)
+}
+
+fn number(vm: &mut Vm, call: Call, read: fn(&CallSite) -> Option<u32>) -> Completion<Value> {
+    Ok(read(&this_site(vm, call)?).map_or(Value::NULL, Value::from))
+}
+
+fn text(vm: &mut Vm, call: Call, read: fn(&CallSite, &mut Vm) -> Option<String>) -> Completion<Value> {
+    Ok(read(&this_site(vm, call)?, vm).map_or(Value::NULL, |text| vm.new_string(&text).into()))
+}
+
+/// Strict code keeps its function and its receiver to itself.
+fn unless_strict(vm: &mut Vm, call: Call, read: fn(&CallSite) -> Value) -> Completion<Value> {
+    let site = this_site(vm, call)?;
+    let is_sloppy = site.function.code().is_some_and(|code| !code.is_strict() && !code.is_top_level());
+    Ok(if is_sloppy { read(&site) } else { Value::UNDEFINED })
+}
+
+fn never(vm: &mut Vm, call: Call) -> Completion<Value> {
+    this_site(vm, call).map(|_| Value::FALSE)
+}
+
+fn file_name(vm: &mut Vm, call: Call) -> Completion<Value> {
+    text(vm, call, |site, _| Some(site.source()?.name.clone()))
+}
+
+/// The source of evaluated code is named for where it came from.
+fn eval_origin(vm: &mut Vm, call: Call) -> Completion<Value> {
+    let source = this_site(vm, call)?.source().filter(|source| source.name.starts_with("eval at "));
+    Ok(source.map_or(Value::UNDEFINED, |source| vm.new_string(source.name.trim_end_matches(", <anonymous>")).into()))
+}
+
+fn start(site: &CallSite) -> Option<LineColumn> {
+    site.function.code().map(|code| code.source().locate(code.span().start))
+}
