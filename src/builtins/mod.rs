@@ -1,6 +1,7 @@
 //! The language's library: a file or folder for each constructor, and the table of globals.
 
 pub mod array;
+pub mod array_buffer;
 pub mod array_from_async;
 pub mod async_from_sync;
 pub mod async_function;
@@ -8,11 +9,13 @@ pub mod async_generator;
 pub mod bigint;
 pub mod boolean;
 pub mod collections;
+pub mod data_view;
 pub mod error;
 pub mod function;
 pub mod generator;
 pub mod iterator;
 pub mod json;
+pub mod math;
 pub mod number;
 pub mod object;
 pub mod promise;
@@ -21,6 +24,7 @@ pub mod reflect;
 pub mod regexp;
 pub mod string;
 pub mod symbol;
+pub mod typed_array;
 
 use crate::heap::{Attributes, Value};
 use crate::runtime::{Member, builtin, constant, lazy, shared};
@@ -47,6 +51,20 @@ pub(crate) static GLOBALS: &[Member] = &[
     builtin("TypeError", &error::TYPE_ERROR),
     builtin("URIError", &error::URI_ERROR),
     lazy("globalThis", |vm| Ok(vm.global().into())),
+    builtin("Math", &math::MATH),
+    builtin("ArrayBuffer", &array_buffer::ARRAY_BUFFER),
+    builtin("Uint8Array", &typed_array::UINT8_ARRAY),
+    builtin("Int8Array", &typed_array::INT8_ARRAY),
+    builtin("Uint16Array", &typed_array::UINT16_ARRAY),
+    builtin("Int16Array", &typed_array::INT16_ARRAY),
+    builtin("Uint32Array", &typed_array::UINT32_ARRAY),
+    builtin("Int32Array", &typed_array::INT32_ARRAY),
+    builtin("BigUint64Array", &typed_array::BIG_UINT64_ARRAY),
+    builtin("BigInt64Array", &typed_array::BIG_INT64_ARRAY),
+    builtin("Uint8ClampedArray", &typed_array::UINT8_CLAMPED_ARRAY),
+    builtin("Float32Array", &typed_array::FLOAT32_ARRAY),
+    builtin("Float64Array", &typed_array::FLOAT64_ARRAY),
+    builtin("DataView", &data_view::DATA_VIEW),
     builtin("BigInt", &bigint::BIGINT),
     lazy("Proxy", proxy::make_constructor),
     builtin("Reflect", &reflect::REFLECT),

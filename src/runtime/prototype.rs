@@ -1,6 +1,6 @@
 //! Prototype chains, and the shapes that hang from them.
 
-use super::{Completion, Refusal, Verdict, Vm};
+use super::{Completion, NativeKind, Refusal, Verdict, Vm};
 use crate::heap::{Flags, Object, Shape, Value};
 
 impl Object {
@@ -138,12 +138,27 @@ impl Vm {
         let Some(constructor) = constructor.as_object() else {
             return Err(self.type_error("The .constructor property is not an object"));
         };
-        let species = self.get(constructor, "@@species")?;
+        let species = self.species_of(constructor)?;
         if species.is_nullish() {
             return Ok(default);
         }
         species
             .as_constructor()
             .ok_or_else(|| self.type_error("object.constructor[Symbol.species] is not a constructor"))
+    }
+
+    /// `constructor[Symbol.species]`
+    #[inline]
+    pub fn species_of(&mut self, constructor: Object) -> Completion<Value> {
+        if self.is_own_species(constructor) { Ok(constructor.into()) } else { self.get(constructor, "@@species") }
+    }
+
+    /// Whether its `Symbol.species` is a built-in getter. They all return their `this`, so it need not be called.
+    #[inline]
+    pub fn is_own_species(&mut self, constructor: Object) -> bool {
+        let key = self.key("@@species");
+        let accessor = self.locate(constructor, key).and_then(|location| location.contents(constructor).as_accessor());
+        let getter = accessor.and_then(|accessor| accessor.get.as_object()?.native());
+        getter.is_some_and(|getter| getter.kind == NativeKind::Getter && getter.name == "@@species")
     }
 }

@@ -1,5 +1,0 @@
-//! The `Iterator` constructor and its prototype.
-
-use crate::runtime::Builtin;
-
-pub static ITERATOR: Builtin = Builtin::object("Iterator", &[]);
