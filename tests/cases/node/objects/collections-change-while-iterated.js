@@ -1,0 +1,36 @@
+// A seeded run of changes, with loops left open across them, against a list that is never compacted.
+let seed = 7;
+const random = (bound) => (seed = (seed * 48271) % 2147483647) % bound;
+const objects = Array.from({ length: 40 }, () => ({}));
+const makeKey = () => [(n) => n, (n) => n + 0.5, (n) => `key ${n}`, BigInt, (n) => objects[n]][random(5)](random(40));
+
+const map = new Map();
+const list = [];
+const loops = Array.from({ length: 4 }, () => ({ iterator: map.keys(), index: 0 }));
+let visited = 0;
+let mismatches = 0;
+for (let round = 0; round < 3000; round++) {
+  const key = makeKey();
+  const entry = list.find((own) => own.live && own.key === key);
+  if (random(1000) === 0) {
+    map.clear();
+    for (const own of list) own.live = false;
+  } else if (random(2) === 0) {
+    if (map.delete(key) !== Boolean(entry)) mismatches++;
+    if (entry) entry.live = false;
+  } else {
+    map.set(key, round);
+    if (!entry) list.push({ key, live: true });
+  }
+  const loop = loops[random(12)];
+  if (!loop) continue;
+  while (loop.index < list.length && !list[loop.index].live) loop.index++;
+  const { value, done } = loop.iterator.next();
+  if (value !== list[loop.index++]?.key) mismatches++;
+  if (done) Object.assign(loop, { iterator: map.keys(), index: 0 });
+  else visited++;
+}
+console.log(visited, map.size, mismatches);
+
+const numbers = new Set([-0, 0, NaN, 0 / 0, 1, 0.5 + 0.5, '1', 1n]);
+console.log(numbers.size, Object.is([...numbers][0], 0));
