@@ -6,6 +6,7 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use super::Activation;
+use crate::builtins::promise::{AsyncCaller, PROMISE};
 use crate::builtins::{function, reflect};
 use crate::heap::{Attributes, Flags, Object, PropertyKey, Value};
 use crate::interpreter::{LineColumn, Source};
@@ -22,7 +23,17 @@ pub struct CallSite {
     pub this: Value,
     /// A byte offset in the function's source. It means nothing for a native.
     pub position: u32,
-    pub is_constructor: bool,
+    pub kind: CallKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum CallKind {
+    Plain,
+    Construct,
+    /// Not on the stack, but suspended at an `await` for the result of what is.
+    Await,
+    /// `Promise.all` or its kin, which waits for the input with this index.
+    Element(u32),
 }
 
 trace_fields!(CallSite: function, this);
@@ -38,17 +49,36 @@ trace_fields!(Run: sites);
 
 impl Vm {
     /// The innermost calls that a program would recognise. With `below`, only those outside its innermost call.
-    pub fn call_sites(&self, limit: usize, below: Option<Object>) -> Vec<CallSite> {
+    pub fn call_sites(&mut self, limit: usize, below: Option<Object>) -> Vec<CallSite> {
         let all = self.activations();
         let end = below.map_or(all.len(), |below| all.iter().rposition(|call| call.callee() == below).unwrap_or(0));
         let visible = (0..end).rev().filter(|&index| is_visible(all[index], &all[..index]));
         let mut sites = Vec::with_capacity(limit.min(end));
         sites.extend(visible.take(limit).map(|index| CallSite::from(all[index])));
+        if sites.len() < limit && end > 0 {
+            let room = limit - sites.len();
+            sites.extend(self.async_callers().filter_map(|caller| self.async_call_site(caller)).take(room));
+        }
         sites
     }
 
+    fn async_call_site(&mut self, caller: AsyncCaller) -> Option<CallSite> {
+        match caller {
+            AsyncCaller::Function(body) => {
+                let (function, position) = (body.function(), body.position());
+                let site = CallSite { function, this: Value::UNDEFINED, position, kind: CallKind::Await };
+                function.code().filter(|code| !code.source().is_internal).map(|_| site)
+            }
+            AsyncCaller::Combinator { name, index } => {
+                let promise = self.intrinsic(&PROMISE);
+                let function = self.peek(promise, name)?.as_callable()?;
+                Some(CallSite { function, this: promise.into(), position: 0, kind: CallKind::Element(index) })
+            }
+        }
+    }
+
     /// The whole stack, innermost first, with each recursion written once.
-    pub fn folded_call_sites(&self) -> Vec<Run> {
+    pub fn folded_call_sites(&mut self) -> Vec<Run> {
         fold(&self.call_sites(usize::MAX, None))
     }
 }
@@ -87,7 +117,8 @@ pub fn fold(mut sites: &[CallSite]) -> Vec<Run> {
 impl From<Activation> for CallSite {
     fn from(call: Activation) -> CallSite {
         let this = call.this().unwrap_or_default();
-        CallSite { function: call.callee(), this, position: call.position, is_constructor: call.is_constructing() }
+        let kind = if call.is_constructing() { CallKind::Construct } else { CallKind::Plain };
+        CallSite { function: call.callee(), this, position: call.position, kind }
     }
 }
 
@@ -101,6 +132,18 @@ impl CallSite {
         self.function.code().map(|code| code.source().locate(self.position))
     }
 
+    pub fn is_constructor(&self) -> bool {
+        self.kind == CallKind::Construct
+    }
+
+    pub fn is_async(&self) -> bool {
+        matches!(self.kind, CallKind::Await | CallKind::Element(_))
+    }
+
+    pub fn promise_index(&self) -> Option<u32> {
+        if let CallKind::Element(index) = self.kind { Some(index) } else { None }
+    }
+
     /// Different closures of one function count as the same.
     fn is_same_place(&self, other: &CallSite) -> bool {
         self.position == other.position
@@ -110,11 +153,11 @@ impl CallSite {
 
     /// Whether it was called on nothing in particular.
     pub fn is_top_level(&self, vm: &Vm) -> bool {
-        !self.is_constructor && (self.this.is_nullish() || self.this.is(vm.global().into()))
+        !self.is_constructor() && (self.this.is_nullish() || self.this.is(vm.global().into()))
     }
 
     fn receiver(&self, vm: &mut Vm) -> Option<Object> {
-        if self.is_constructor || self.is_top_level(vm) {
+        if self.is_constructor() || self.is_top_level(vm) {
             return None;
         }
         self.this.as_object().or_else(|| vm.primitive_prototype(self.this))
@@ -163,7 +206,7 @@ impl CallSite {
     pub fn title(&self, vm: &mut Vm) -> Option<String> {
         let name = self.function_name(vm);
         let or_anonymous = |name: Option<String>| name.unwrap_or_else(|| "<anonymous>".to_owned());
-        if self.is_constructor {
+        if self.is_constructor() {
             return Some(format!("new {}", or_anonymous(name)));
         }
         let Some(type_name) = self.type_name(vm) else { return name };
@@ -184,13 +227,14 @@ impl CallSite {
     pub fn location(&self) -> String {
         match self.source().zip(self.line_column()) {
             Some((source, LineColumn { line, column })) => format!("{}:{line}:{column}", source.name),
-            None => "<anonymous>".to_owned(),
+            None => self.promise_index().map_or_else(|| "<anonymous>".to_owned(), |index| format!("index {index}")),
         }
     }
 
     /// A line of a stack trace, without its `at`. It runs no JavaScript.
     pub fn describe(&self, vm: &mut Vm) -> String {
-        self.title(vm).map_or_else(|| self.location(), |title| format!("{title} ({})", self.location()))
+        let (prefix, location) = (if self.is_async() { "async " } else { "" }, self.location());
+        self.title(vm).map_or_else(|| format!("{prefix}{location}"), |title| format!("{prefix}{title} ({location})"))
     }
 }
 

@@ -17,15 +17,15 @@ pub static CALL_SITE: Builtin =
         method("getLineNumber", 0, |vm, call| number(vm, call, |site| Some(site.line_column()?.line))),
         method("getMethodName", 0, |vm, call| text(vm, call, CallSite::method_name)),
         method("getPosition", 0, |vm, call| number(vm, call, |site| Some(site.position))),
-        method("getPromiseIndex", 0, |vm, call| number(vm, call, |_| None)),
+        method("getPromiseIndex", 0, |vm, call| number(vm, call, CallSite::promise_index)),
         method("getScriptNameOrSourceURL", 0, file_name),
         method("getThis", 0, |vm, call| unless_strict(vm, call, |site| site.this)),
         method("getTypeName", 0, |vm, call| text(vm, call, CallSite::type_name)),
-        method("isAsync", 0, never),
-        method("isConstructor", 0, |vm, call| Ok(this_site(vm, call)?.is_constructor.into())),
+        method("isAsync", 0, |vm, call| Ok(this_site(vm, call)?.is_async().into())),
+        method("isConstructor", 0, |vm, call| Ok(this_site(vm, call)?.is_constructor().into())),
         method("isEval", 0, |vm, call| Ok((!eval_origin(vm, call)?.is_undefined()).into())),
-        method("isNative", 0, never),
-        method("isPromiseAll", 0, never),
+        method("isNative", 0, |vm, call| this_site(vm, call).map(|_| Value::FALSE)),
+        method("isPromiseAll", 0, is_promise_all),
         method("isToplevel", 0, |vm, call| Ok(this_site(vm, call)?.is_top_level(vm).into())),
         method("toString", 0, |vm, call| text(vm, call, |site, vm| Some(site.describe(vm)))),
     ]);
@@ -55,8 +55,9 @@ fn unless_strict(vm: &mut Vm, call: Call, read: fn(&CallSite) -> Value) -> Compl
     Ok(if is_sloppy { read(&site) } else { Value::UNDEFINED })
 }
 
-fn never(vm: &mut Vm, call: Call) -> Completion<Value> {
-    this_site(vm, call).map(|_| Value::FALSE)
+fn is_promise_all(vm: &mut Vm, call: Call) -> Completion<Value> {
+    let site = this_site(vm, call)?;
+    Ok((site.promise_index().is_some() && site.function.native().is_some_and(|native| native.name == "all")).into())
 }
 
 fn file_name(vm: &mut Vm, call: Call) -> Completion<Value> {

@@ -34,7 +34,7 @@ impl ObjectData for CallSites {
 }
 
 impl CallSites {
-    fn new(vm: &Vm, limit: usize, below: Option<Object>) -> CallSites {
+    fn new(vm: &mut Vm, limit: usize, below: Option<Object>) -> CallSites {
         let sites = vm.call_sites(limit, below);
         vm.heap.note_growth(size_of_val(&sites[..]));
         CallSites { sites, whole: OnceCell::new(), text: Cell::new(Value::HOLE) }
@@ -45,7 +45,7 @@ impl CallSites {
         self.whole.get().cloned().unwrap_or_else(|| crate::stack::fold(&self.sites))
     }
 
-    pub(super) fn remember_whole_stack(&self, vm: &Vm) {
+    pub(super) fn remember_whole_stack(&self, vm: &mut Vm) {
         let runs = self.whole.get_or_init(|| vm.folded_call_sites());
         vm.heap.note_growth(runs.iter().map(|run| size_of_val(&run.sites[..])).sum());
     }

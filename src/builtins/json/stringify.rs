@@ -210,6 +210,7 @@ impl Writer {
             self.text.push_unit(b','.into());
         }
         self.new_line();
+        vm.reserve(self.text.units().len())?;
         vm.charge(1)
     }
 
