@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::async_function::{end_await, run_to_await};
 use super::function::FUNCTION;
-use super::generator::{Generator, GeneratorState, instantiate, make_constructor_read_only};
+use super::generator::{Generator, GeneratorState, instantiate, make_constructor_read_only, wrong_receiver};
 use super::promise::{Outcome, Promise, Reaction};
 use crate::heap::{Attributes, Gc, Instance, Object, ObjectData, Value};
 use crate::interpreter::{Coroutine, Resumption, Suspension};
@@ -101,9 +101,7 @@ pub fn create(vm: &mut Vm, function: Object, body: Instance<Coroutine>) -> Compl
 
 fn request(vm: &mut Vm, call: Call, method: &str, kind: fn(Value) -> Resumption) -> Completion<Value> {
     let Some(this) = call.this().downcast::<AsyncGenerator>() else {
-        let receiver = vm.describe(call.this());
-        let message = format!("Method [AsyncGenerator].prototype.{method} called on incompatible receiver {receiver}");
-        return vm.promise_of(|vm| Err(vm.type_error(message))).map(Value::from);
+        return vm.promise_of(|vm| Err(wrong_receiver(vm, &ASYNC_GENERATOR, method, call.this()))).map(Value::from);
     };
     let result = vm.new_promise();
     this.enqueue(vm.heap.alloc(Request { kind, argument: call.arg(0), result, next: None.into() }));

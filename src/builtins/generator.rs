@@ -6,7 +6,7 @@ use super::function::FUNCTION;
 use super::iterator::ITERATOR;
 use crate::heap::{Attributes, Instance, Object, ObjectData, Value};
 use crate::interpreter::{Coroutine, Resumption, Suspension};
-use crate::runtime::{Builtin, Call, Completion, Native, Vm, builtin, lazy, method, shared, tag};
+use crate::runtime::{Builtin, Call, Completion, Native, Throw, Vm, builtin, lazy, method, shared, tag};
 use crate::trace_fields;
 
 pub static GENERATOR_FUNCTION: Builtin =
@@ -112,6 +112,12 @@ pub(super) fn make_constructor_read_only(vm: &mut Vm, class: &'static Builtin) {
     vm.put_with(prototype, "constructor", constructor, Attributes::CONFIGURABLE);
 }
 
+#[cold]
+pub(super) fn wrong_receiver(vm: &mut Vm, class: &Builtin, method: &str, this: Value) -> Throw {
+    let (class, receiver) = (class.name, vm.describe(this));
+    vm.type_error(format_args!("Method [{class}].prototype.{method} called on incompatible receiver {receiver}"))
+}
+
 #[inline]
 fn resume_method(vm: &mut Vm, call: Call, name: &str, resumption: fn(Value) -> Resumption) -> Completion<Value> {
     Ok(match resume(vm, call.this(), name, resumption(call.arg(0)))? {
@@ -131,10 +137,7 @@ fn step(vm: &mut Vm, this: Value) -> Completion<Option<Value>> {
 
 #[inline]
 fn resume(vm: &mut Vm, this: Value, method: &str, resumption: Resumption) -> Completion<Suspension> {
-    let Some(generator) = this.downcast::<Generator>() else {
-        let receiver = vm.describe(this);
-        return Err(vm.type_error(format_args!("{method} method called on incompatible receiver {receiver}")));
-    };
+    let generator = this.downcast::<Generator>().ok_or_else(|| wrong_receiver(vm, &GENERATOR, method, this))?;
     if generator.state() == GeneratorState::Running {
         return Err(vm.type_error("Generator is already running"));
     }

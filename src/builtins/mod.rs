@@ -2,7 +2,6 @@
 
 pub mod array;
 pub mod array_buffer;
-pub mod array_from_async;
 pub mod async_from_sync;
 pub mod async_function;
 pub mod async_generator;

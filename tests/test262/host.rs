@@ -7,6 +7,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use jiff::tz::TimeZone;
+use loopscope::builtins::{array_buffer, json};
 use loopscope::heap::Value;
 use loopscope::interpreter::{Script, ScriptKind, Source};
 use loopscope::modules::{self, Contents, Loader, ModuleRequest};
@@ -73,8 +74,8 @@ impl Loader for SuiteHost {
         if request.attributes.is_empty() {
             return compile(vm, name, text, ScriptKind::Module).map(Contents::Source);
         }
-        let (json, text) = (vm.get(vm.global(), "JSON")?, vm.new_string(&text));
-        vm.invoke(json, "parse", &[text.into()]).map(Contents::Default)
+        let text = vm.new_string(&text);
+        json::parse(vm, text).map(Contents::Default)
     }
 }
 
@@ -91,8 +92,5 @@ fn eval_script(vm: &mut Vm, call: Call) -> Completion<Value> {
 }
 
 fn detach_array_buffer(vm: &mut Vm, call: Call) -> Completion<Value> {
-    if !vm.get_value(call.arg(0), "detached")?.is_truthy() {
-        vm.invoke(call.arg(0), "transfer", &[Value::int(0)])?;
-    }
-    Ok(Value::NULL)
+    if array_buffer::detach(call.arg(0)) { Ok(Value::NULL) } else { Err(vm.complain(call.arg(0), "is no ArrayBuffer")) }
 }

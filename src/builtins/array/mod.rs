@@ -4,6 +4,7 @@ pub(super) mod callbacks;
 mod construct;
 mod copying;
 mod editing;
+mod from_async;
 pub(super) mod iterator;
 pub(super) mod join;
 pub(super) mod merge_sort;
@@ -26,7 +27,7 @@ pub static ARRAY: Builtin = Builtin::class("Array", 1, construct::construct)
     .statics(&[
         method("isArray", 1, |vm, call| vm.is_array(call.arg(0)).map(Value::from)),
         method("from", 1, construct::from),
-        method("fromAsync", 1, super::array_from_async::from_async),
+        method("fromAsync", 1, from_async::from_async),
         method("of", 0, construct::of),
         getter("@@species", |_, call| Ok(call.this())),
     ])

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use super::constructor::{RESOLVE, this_object};
 use super::{Outcome, PROMISE, Reaction, Resolvers, capability, prototype};
 use crate::builtins::error;
-use crate::heap::{Attributes, Instance, Object, ObjectData, Value};
+use crate::heap::{Instance, Object, ObjectData, Value};
 use crate::runtime::{Call, Completion, Native, PlainArray, Vm};
 use crate::trace_fields;
 
@@ -147,15 +147,11 @@ pub(super) fn accept(
 /// The outcome of the whole, once nothing is missing.
 fn count_down(vm: &mut Vm, combination: Instance<Combination>) -> Option<Outcome> {
     combination.missing.update(|missing| missing - 1);
-    let collected = combination.collected.object();
+    let collected = combination.collected.into();
     match combination.combinator {
         _ if combination.missing.get() > 0 => None,
-        Combinator::All | Combinator::AllSettled => Some(Ok(collected.into())),
-        Combinator::Any => {
-            let error = error::new_error(vm, &error::ERROR, "All promises were rejected");
-            vm.put_with(error, "errors", collected, Attributes::HIDDEN);
-            Some(Err(error.into()))
-        }
+        Combinator::All | Combinator::AllSettled => Some(Ok(collected)),
+        Combinator::Any => Some(Err(error::new_aggregate_error(vm, collected, "All promises were rejected").into())),
         Combinator::Race => None,
     }
 }

@@ -58,7 +58,13 @@ fn with_resolvers(vm: &mut Vm, call: Call) -> Completion<Value> {
 fn try_calling(vm: &mut Vm, call: Call) -> Completion<Value> {
     let constructor = this_object(vm, call, "Promise.try")?;
     let resolvers = Resolvers::construct(vm, constructor)?;
-    let outcome = vm.attempt(|vm| vm.call(call.arg(0), Value::UNDEFINED, call.rest(1)))?;
+    let outcome = vm.attempt(|vm| {
+        if !call.arg(0).is_callable() {
+            let callback = vm.describe_with_type(call.arg(0));
+            return Err(vm.type_error(format_args!("{callback} is not a function")));
+        }
+        vm.call(call.arg(0), Value::UNDEFINED, call.rest(1))
+    })?;
     resolvers.settle(vm, outcome)?;
     Ok(resolvers.promise.into())
 }

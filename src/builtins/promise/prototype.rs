@@ -52,10 +52,7 @@ fn species_of(vm: &mut Vm, promise: Object) -> Completion<Object> {
 /// Whether asking for the promise's species would give `Promise` and run none of the program's code.
 #[inline]
 fn has_usual_species(vm: &mut Vm, promise: Object, usual: Object) -> bool {
-    let species = vm.key("@@species");
-    let accessor = vm.locate(usual, species).and_then(|location| location.contents(usual).as_accessor());
-    accessor.and_then(|accessor| accessor.get.as_object()?.native()).is_some_and(|getter| getter.name == "@@species")
-        && vm.peek(promise, "constructor").is_some_and(|constructor| constructor.is(usual.into()))
+    vm.is_own_species(usual) && vm.peek(promise, "constructor").is_some_and(|constructor| constructor.is(usual.into()))
 }
 
 /// A promise on which nobody could tell calling `then`, and dropping its result, from adding a reaction.

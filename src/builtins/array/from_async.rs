@@ -2,9 +2,9 @@
 
 use std::cell::Cell;
 
-use super::array::ARRAY;
-use super::async_from_sync;
-use super::promise::{Continuation, Outcome, Promise, Reaction};
+use super::ARRAY;
+use crate::builtins::async_from_sync;
+use crate::builtins::promise::{Continuation, Outcome, Promise, Reaction};
 use crate::heap::{Instance, Object, ObjectData, Value};
 use crate::runtime::{Call, Completion, IteratorRecord, Vm};
 use crate::trace_fields;
@@ -43,7 +43,7 @@ enum Awaiting {
     Closing,
 }
 
-pub fn from_async(vm: &mut Vm, call: Call) -> Completion<Value> {
+pub(super) fn from_async(vm: &mut Vm, call: Call) -> Completion<Value> {
     let result = vm.new_promise();
     if let Err(reason) = vm.attempt(|vm| begin(vm, call, result).and_then(|this| request_input(vm, this)))? {
         vm.reject_promise(result, reason);
