@@ -1,5 +1,8 @@
-//! `Math`. The transcendental functions come from `libm`, which like V8's descends from fdlibm, so that results agree to
-//! the last digit and do not depend on the platform.
+//! `Math`. Engines may round the transcendental functions as they like, and a program prints every digit, so ours round
+//! as V8's do, on any platform. `libm` serves wherever it already does that.
+
+mod approximations;
+mod hyperbolic;
 
 use std::f64::consts;
 
@@ -13,38 +16,38 @@ pub static MATH: Builtin = Builtin::object(
     &[
         method("abs", 1, |vm, call| unary(vm, call, f64::abs)),
         method("acos", 1, |vm, call| unary(vm, call, libm::acos)),
-        method("acosh", 1, |vm, call| unary(vm, call, acosh)),
+        method("acosh", 1, |vm, call| unary(vm, call, hyperbolic::acosh)),
         method("asin", 1, |vm, call| unary(vm, call, libm::asin)),
-        method("asinh", 1, |vm, call| unary(vm, call, libm::asinh)),
+        method("asinh", 1, |vm, call| unary(vm, call, hyperbolic::asinh)),
         method("atan", 1, |vm, call| unary(vm, call, libm::atan)),
-        method("atanh", 1, |vm, call| unary(vm, call, libm::atanh)),
+        method("atanh", 1, |vm, call| unary(vm, call, hyperbolic::atanh)),
         method("atan2", 2, |vm, call| binary(vm, call, |y, x| libm::atan2(y, x).into())),
         method("ceil", 1, |vm, call| rounding(vm, call, |number| -floor(-number))),
-        method("cbrt", 1, |vm, call| unary(vm, call, libm::cbrt)),
+        method("cbrt", 1, |vm, call| unary(vm, call, approximations::cbrt)),
         method("expm1", 1, |vm, call| unary(vm, call, libm::expm1)),
         method("clz32", 1, |vm, call| Ok(vm.to_uint32(call.arg(0))?.leading_zeros().into())),
-        method("cos", 1, |vm, call| unary(vm, call, libm::cos)),
-        method("cosh", 1, |vm, call| unary(vm, call, libm::cosh)),
-        method("exp", 1, |vm, call| unary(vm, call, libm::exp)),
+        method("cos", 1, |vm, call| unary(vm, call, approximations::cos)),
+        method("cosh", 1, |vm, call| unary(vm, call, hyperbolic::cosh)),
+        method("exp", 1, |vm, call| unary(vm, call, approximations::exp)),
         method("floor", 1, |vm, call| rounding(vm, call, floor)),
         method("fround", 1, |vm, call| unary(vm, call, |number| f64::from(number as f32))),
         method("hypot", 2, hypot),
         method("imul", 2, |vm, call| Ok(vm.to_int32(call.arg(0))?.wrapping_mul(vm.to_int32(call.arg(1))?).into())),
-        method("log", 1, |vm, call| unary(vm, call, libm::log)),
+        method("log", 1, |vm, call| unary(vm, call, approximations::log)),
         method("log1p", 1, |vm, call| unary(vm, call, libm::log1p)),
         method("log2", 1, |vm, call| unary(vm, call, libm::log2)),
-        method("log10", 1, |vm, call| unary(vm, call, libm::log10)),
+        method("log10", 1, |vm, call| unary(vm, call, approximations::log10)),
         method("max", 2, |vm, call| extreme(vm, call, 1)),
         method("min", 2, |vm, call| extreme(vm, call, -1)),
         method("pow", 2, |vm, call| binary(vm, call, |x, y| Value::number_arithmetic(Operator::Exponent, x, y))),
         method("random", 0, |vm, _| Ok(vm.host().random().into())),
         method("round", 1, |vm, call| rounding(vm, call, round)),
         method("sign", 1, |vm, call| unary(vm, call, |number| if number == 0.0 { number } else { number.signum() })),
-        method("sin", 1, |vm, call| unary(vm, call, libm::sin)),
-        method("sinh", 1, |vm, call| unary(vm, call, libm::sinh)),
+        method("sin", 1, |vm, call| unary(vm, call, approximations::sin)),
+        method("sinh", 1, |vm, call| unary(vm, call, hyperbolic::sinh)),
         method("sqrt", 1, |vm, call| unary(vm, call, f64::sqrt)),
         method("tan", 1, |vm, call| unary(vm, call, libm::tan)),
-        method("tanh", 1, |vm, call| unary(vm, call, libm::tanh)),
+        method("tanh", 1, |vm, call| unary(vm, call, hyperbolic::tanh)),
         method("trunc", 1, |vm, call| rounding(vm, call, |number| floor(number.abs()).copysign(number))),
         constant("E", consts::E),
         constant("LN10", consts::LN_10),
@@ -84,10 +87,6 @@ fn floor(number: f64) -> f64 {
 fn round(number: f64) -> f64 {
     let below = floor(number);
     if number - below >= 0.5 { (below + 1.0).copysign(number) } else { below }
-}
-
-fn acosh(number: f64) -> f64 {
-    if number < 1.0 { f64::NAN } else { libm::acosh(number) }
 }
 
 /// `max` if `sign` is one, and `min` if it is minus one.
