@@ -1,5 +1,78 @@
-//! The `BigInt` constructor and its prototype.
+//! The `BigInt` function and its prototype.
 
-use crate::runtime::Builtin;
+use num_bigint::{BigInt, Sign};
+use num_traits::FromPrimitive;
 
-pub static BIGINT: Builtin = Builtin::object("BigInt", &[]);
+use super::number::to_radix;
+use super::string::this_primitive;
+use crate::heap::Value;
+use crate::runtime::{Builtin, Call, Completion, Hint, Vm, method, tag};
+
+pub static BIGINT: Builtin = Builtin::class("BigInt", 1, convert)
+    .statics(&[method("asUintN", 2, as_uint_n), method("asIntN", 2, as_int_n)])
+    .prototype(&[
+        method("toString", 0, to_string),
+        method("valueOf", 0, |vm, call| this_bigint(vm, call).map(Value::from)),
+        tag("BigInt"),
+    ]);
+
+fn convert(vm: &mut Vm, call: Call) -> Completion<Value> {
+    if call.new_target().is_some() {
+        return Err(vm.type_error("BigInt is not a constructor"));
+    }
+    let primitive = vm.to_primitive(call.arg(0), Hint::Number)?;
+    let Some(number) = primitive.as_number() else { return vm.to_bigint(primitive).map(Value::from) };
+    let Some(integer) = BigInt::from_f64(number).filter(|_| number.fract() == 0.0) else {
+        let number = vm.describe(primitive);
+        return Err(vm.range_error(format_args!(
+            "The number {number} cannot be converted to a BigInt because it is not an integer"
+        )));
+    };
+    vm.new_bigint(integer).map(Value::from)
+}
+
+fn this_bigint(vm: &mut Vm, call: Call) -> Completion<crate::heap::BigInt> {
+    this_primitive(vm, call, "BigInt", Value::as_bigint)
+}
+
+fn to_string(vm: &mut Vm, call: Call) -> Completion<Value> {
+    let (integer, radix) = (this_bigint(vm, call)?, to_radix(vm, call.arg(0))?);
+    let words = integer.bits() as usize / 64;
+    vm.reserve(integer.bits() as usize / radix.ilog2() as usize)?;
+    // Any radix but a power of two takes divisions, whose cost grows faster than the length.
+    vm.charge(words.saturating_mul(if radix.is_power_of_two() { 1 } else { words.isqrt() }))?;
+    Ok(vm.new_string(&integer.to_str_radix(radix)).into())
+}
+
+fn width_and_integer(vm: &mut Vm, call: Call) -> Completion<(u64, crate::heap::BigInt)> {
+    let width = vm.to_index(call.arg(0))?;
+    let width = width.ok_or_else(|| vm.range_error("Invalid value: not (convertible to) a safe integer"))?;
+    Ok((width, vm.to_bigint(call.arg(1))?))
+}
+
+/// The lowest `width` bits of the two's complement.
+fn low_bits(vm: &mut Vm, integer: &BigInt, width: u64) -> Completion<BigInt> {
+    vm.check_bigint_size(width)?;
+    Ok(integer & ((BigInt::from(1) << width) - 1))
+}
+
+fn as_uint_n(vm: &mut Vm, call: Call) -> Completion<Value> {
+    let (width, integer) = width_and_integer(vm, call)?;
+    if integer.sign() != Sign::Minus && integer.bits() <= width {
+        return Ok(integer.into());
+    }
+    let wrapped = low_bits(vm, &integer, width)?;
+    vm.new_bigint(wrapped).map(Value::from)
+}
+
+fn as_int_n(vm: &mut Vm, call: Call) -> Completion<Value> {
+    let (width, integer) = width_and_integer(vm, call)?;
+    if integer.bits() < width {
+        return Ok(integer.into());
+    }
+    let mut wrapped = low_bits(vm, &integer, width)?;
+    if width > 0 && wrapped.bit(width - 1) {
+        wrapped -= BigInt::from(1) << width;
+    }
+    vm.new_bigint(wrapped).map(Value::from)
+}

@@ -9,6 +9,7 @@ pub mod bigint;
 pub mod boolean;
 pub mod collections;
 pub mod data_view;
+pub mod date;
 pub mod error;
 pub mod function;
 pub mod generator;
@@ -24,21 +25,25 @@ pub mod regexp;
 pub mod string;
 pub mod symbol;
 pub mod typed_array;
+pub mod uri;
 
 use crate::heap::{Attributes, Value};
-use crate::runtime::{Member, builtin, constant, lazy, shared};
+use crate::runtime::{Member, builtin, constant, lazy, method, shared};
 
 pub(crate) static GLOBALS: &[Member] = &[
     builtin("Object", &object::OBJECT),
     builtin("Function", &function::FUNCTION),
     builtin("Array", &array::ARRAY),
     builtin("Number", &number::NUMBER),
+    shared("parseFloat", &number::PARSE_FLOAT),
+    shared("parseInt", &number::PARSE_INT),
     constant("Infinity", f64::INFINITY),
     constant("NaN", f64::NAN),
     lazy("undefined", |_| Ok(Value::UNDEFINED)).with_attributes(Attributes::empty()),
     builtin("Boolean", &boolean::BOOLEAN),
     builtin("String", &string::STRING),
     builtin("Symbol", &symbol::SYMBOL),
+    builtin("Date", &date::DATE),
     builtin("Promise", &promise::PROMISE),
     builtin("RegExp", &regexp::REGEXP),
     builtin("Error", &error::ERROR),
@@ -74,6 +79,14 @@ pub(crate) static GLOBALS: &[Member] = &[
     builtin("WeakSet", &collections::WEAK_SET),
     builtin("WeakRef", &collections::WEAK_REF),
     builtin("FinalizationRegistry", &collections::FINALIZATION_REGISTRY),
+    method("decodeURI", 1, uri::decode_uri),
+    method("decodeURIComponent", 1, uri::decode_uri_component),
+    method("encodeURI", 1, uri::encode_uri),
+    method("encodeURIComponent", 1, uri::encode_uri_component),
+    method("escape", 1, uri::escape),
+    method("unescape", 1, uri::unescape),
     shared("eval", &crate::interpreter::EVAL),
+    method("isFinite", 1, number::is_finite),
+    method("isNaN", 1, number::is_nan),
     builtin("Iterator", &iterator::ITERATOR),
 ];

@@ -1,0 +1,149 @@
+//! Finding one string in another.
+
+use std::borrow::Cow;
+
+use memchr::memmem;
+
+use super::{method_name, this_string, to_position};
+use crate::builtins::regexp::is_regexp;
+use crate::heap::{JsString, Units, Value};
+use crate::runtime::{Call, Completion, Vm};
+
+/// Setting up `memmem` costs about as much as this many false starts, and most searches end sooner.
+const FALSE_STARTS: usize = 8;
+
+/// The first occurrence of `needle` at or after `from`.
+#[inline]
+pub fn find(haystack: Units, needle: Units, mut from: usize) -> Option<usize> {
+    let Some(first) = needle.get(0) else { return (from <= haystack.len()).then_some(from) };
+    let last_start = haystack.len().checked_sub(needle.len())?;
+    for _ in 0..FALSE_STARTS {
+        if from > last_start {
+            return None;
+        }
+        from += find_unit(haystack.slice(from..last_start + 1), first)?;
+        if needle.len() == 1 || haystack.slice(from..from + needle.len()) == needle {
+            return Some(from);
+        }
+        from += 1;
+    }
+    find_in_memory(haystack, needle, from)
+}
+
+#[inline]
+pub(crate) fn find_unit(haystack: Units, unit: u16) -> Option<usize> {
+    match haystack {
+        Units::Latin1(units) => memchr::memchr(u8::try_from(unit).ok()?, units),
+        Units::Utf16(units) => {
+            // `contains` compares a whole block at once, which `position` cannot.
+            let start = 32 * units.chunks(32).position(|block| block.contains(&unit))?;
+            Some(start + units[start..].iter().position(|&other| other == unit)?)
+        }
+    }
+}
+
+#[inline(never)]
+fn find_in_memory(haystack: Units, needle: Units, from: usize) -> Option<usize> {
+    let (bytes, needle, width) = as_bytes(haystack, &needle)?;
+    let finder = memmem::Finder::new(&needle);
+    let mut start = from * width;
+    loop {
+        start += finder.find(&bytes[start..])?;
+        if start.is_multiple_of(width) {
+            return Some(start / width);
+        }
+        start += 1;
+    }
+}
+
+fn find_last(haystack: Units, needle: Units) -> Option<usize> {
+    let (mut bytes, needle, width) = as_bytes(haystack, &needle)?;
+    loop {
+        let start = if let [byte] = *needle { memchr::memrchr(byte, bytes) } else { memmem::rfind(bytes, &needle) }?;
+        if start.is_multiple_of(width) {
+            return Some(start / width);
+        }
+        bytes = &bytes[..start + needle.len() - 1];
+    }
+}
+
+/// Both strings as bytes of the haystack's width, and that width. `None` if the needle cannot be stored so.
+fn as_bytes<'a>(haystack: Units<'a>, needle: &Units<'a>) -> Option<(&'a [u8], Cow<'a, [u8]>, usize)> {
+    Some(match (haystack, *needle) {
+        (Units::Latin1(bytes), Units::Latin1(needle)) => (bytes, needle.into(), 1),
+        (Units::Latin1(bytes), _) => {
+            (bytes, needle.iter().map(|unit| u8::try_from(unit).ok()).collect::<Option<_>>()?, 1)
+        }
+        (Units::Utf16(units), _) => {
+            (bytemuck::cast_slice(units), needle.iter().flat_map(u16::to_ne_bytes).collect(), 2)
+        }
+    })
+}
+
+/// Where the code point at `index` ends.
+#[inline]
+pub(crate) fn after_code_point(units: Units, index: usize) -> usize {
+    index + if units.code_point_at(index).is_some_and(|code_point| code_point > 0xFFFF) { 2 } else { 1 }
+}
+
+/// `find`, with its work counted.
+#[inline]
+pub(super) fn find_charged(
+    vm: &mut Vm,
+    haystack: JsString,
+    needle: JsString,
+    from: usize,
+) -> Completion<Option<usize>> {
+    let found = find(haystack.units(), needle.units(), from);
+    vm.charge((found.unwrap_or(haystack.len()).saturating_sub(from) + needle.len()) / 64)?;
+    Ok(found)
+}
+
+pub(super) fn index_of(vm: &mut Vm, call: Call) -> Completion<Value> {
+    let (haystack, needle) = (this_string(vm, call)?, vm.to_string(call.arg(0))?);
+    let from = to_position(vm, call.arg(1), haystack.len(), 0)?;
+    Ok(find_charged(vm, haystack, needle, from)?.map_or(Value::int(-1), Value::from))
+}
+
+pub(super) fn last_index_of(vm: &mut Vm, call: Call) -> Completion<Value> {
+    let (haystack, needle) = (this_string(vm, call)?, vm.to_string(call.arg(0))?);
+    let from = vm.to_number(call.arg(1))?;
+    let end = haystack.len().min(if from.is_nan() { usize::MAX } else { needle.len().saturating_add(from as usize) });
+    let found = find_last(haystack.units().slice(0..end), needle.units());
+    vm.charge((end - found.unwrap_or(0)) / 64)?;
+    Ok(found.map_or(Value::int(-1), Value::from))
+}
+
+pub(super) fn includes(vm: &mut Vm, call: Call) -> Completion<Value> {
+    let (haystack, needle) = haystack_and_needle(vm, call)?;
+    let from = to_position(vm, call.arg(1), haystack.len(), 0)?;
+    Ok(find_charged(vm, haystack, needle, from)?.is_some().into())
+}
+
+pub(super) fn starts_with(vm: &mut Vm, call: Call) -> Completion<Value> {
+    let (haystack, needle) = haystack_and_needle(vm, call)?;
+    let start = to_position(vm, call.arg(1), haystack.len(), 0)?;
+    let end = start + needle.len();
+    Ok((end <= haystack.len() && haystack.units().slice(start..end) == needle.units()).into())
+}
+
+pub(super) fn ends_with(vm: &mut Vm, call: Call) -> Completion<Value> {
+    let (haystack, needle) = haystack_and_needle(vm, call)?;
+    let end = to_position(vm, call.arg(1), haystack.len(), haystack.len())?;
+    Ok(end.checked_sub(needle.len()).is_some_and(|start| haystack.units().slice(start..end) == needle.units()).into())
+}
+
+/// For the methods that refuse a regular expression, which would otherwise be searched for as text.
+#[inline(always)]
+fn haystack_and_needle(vm: &mut Vm, call: Call) -> Completion<(JsString, JsString)> {
+    let haystack = this_string(vm, call)?;
+    if is_regexp(vm, call.arg(0))? {
+        let name = method_name(call);
+        return Err(
+            vm.type_error(format_args!("First argument to String.prototype.{name} must not be a regular expression"))
+        );
+    }
+    let needle = vm.to_string(call.arg(0))?;
+    vm.charge(needle.len() / 64)?;
+    Ok((haystack, needle))
+}
