@@ -176,6 +176,12 @@ impl<T: Trace> Trace for [T] {
     }
 }
 
+impl<T: Trace, const N: usize> Trace for [T; N] {
+    fn trace(&self, tracer: &mut Tracer) {
+        self[..].trace(tracer);
+    }
+}
+
 impl<A: Trace, B: Trace> Trace for (A, B) {
     fn trace(&self, tracer: &mut Tracer) {
         self.0.trace(tracer);

@@ -101,6 +101,20 @@ weak_holders! {
     FinalizationRegistry,
 }
 
+impl WeakMap {
+    /// In no particular order, and not pinned.
+    pub fn entries(&self) -> Vec<(Value, Value)> {
+        self.0.0.borrow().values().copied().collect()
+    }
+}
+
+impl WeakSet {
+    /// The first of each pair is a member.
+    pub fn entries(&self) -> Vec<(Value, Value)> {
+        self.0.0.borrow().values().copied().collect()
+    }
+}
+
 pub struct WeakRef {
     pub target: Value,
 }
