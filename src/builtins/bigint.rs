@@ -3,6 +3,7 @@
 use num_bigint::{BigInt, Sign};
 use num_traits::FromPrimitive;
 
+use super::intl::number_format;
 use super::number::to_radix;
 use super::string::this_primitive;
 use crate::heap::Value;
@@ -11,6 +12,7 @@ use crate::runtime::{Builtin, Call, Completion, Hint, Vm, method, tag};
 pub static BIGINT: Builtin = Builtin::class("BigInt", 1, convert)
     .statics(&[method("asUintN", 2, as_uint_n), method("asIntN", 2, as_int_n)])
     .prototype(&[
+        method("toLocaleString", 0, to_locale_string),
         method("toString", 0, to_string),
         method("valueOf", 0, |vm, call| this_bigint(vm, call).map(Value::from)),
         tag("BigInt"),
@@ -33,6 +35,10 @@ fn convert(vm: &mut Vm, call: Call) -> Completion<Value> {
 
 fn this_bigint(vm: &mut Vm, call: Call) -> Completion<crate::heap::BigInt> {
     this_primitive(vm, call, "BigInt", Value::as_bigint)
+}
+
+fn to_locale_string(vm: &mut Vm, call: Call) -> Completion<Value> {
+    this_bigint(vm, call).and_then(|integer| number_format::to_locale_string(vm, call, integer.into()))
 }
 
 fn to_string(vm: &mut Vm, call: Call) -> Completion<Value> {

@@ -13,6 +13,7 @@ pub mod date;
 pub mod error;
 pub mod function;
 pub mod generator;
+pub mod intl;
 pub mod iterator;
 pub mod json;
 pub mod math;
@@ -79,6 +80,7 @@ pub(crate) static GLOBALS: &[Member] = &[
     builtin("WeakSet", &collections::WEAK_SET),
     builtin("WeakRef", &collections::WEAK_REF),
     builtin("FinalizationRegistry", &collections::FINALIZATION_REGISTRY),
+    builtin("Intl", &intl::INTL),
     method("decodeURI", 1, uri::decode_uri),
     method("decodeURIComponent", 1, uri::decode_uri_component),
     method("encodeURI", 1, uri::encode_uri),

@@ -11,6 +11,7 @@ pub use format::to_iso_string;
 
 use self::calendar::{Field, Fields, time_clip};
 use self::format::Style;
+use super::intl::date_time_format::{Defaults, to_locale_string};
 use crate::heap::{Attributes, Instance, ObjectData, Value};
 use crate::runtime::{Builtin, Call, Completion, Hint, Native, Vm, method, shared};
 use crate::trace_fields;
@@ -63,6 +64,9 @@ pub static DATE: Builtin = Builtin::class("Date", 7, construct)
         method("getYear", 0, |vm, call| read(vm, call, Local, |time| Fields::of(time)[Field::Year] - 1900)),
         method("setYear", 1, set_year),
         method("toJSON", 1, to_json),
+        method("toLocaleString", 0, |vm, call| to_locale_string(vm, call, Defaults::Both)),
+        method("toLocaleDateString", 0, |vm, call| to_locale_string(vm, call, Defaults::Date)),
+        method("toLocaleTimeString", 0, |vm, call| to_locale_string(vm, call, Defaults::Time)),
         method("@@toPrimitive", 1, to_primitive).with_attributes(Attributes::CONFIGURABLE),
     ]);
 

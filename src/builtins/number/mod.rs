@@ -8,6 +8,7 @@ use num_traits::ToPrimitive;
 pub use parse::{PARSE_FLOAT, PARSE_INT};
 
 use self::decimal::Decimal;
+use super::intl::number_format;
 use super::string::this_primitive;
 use crate::heap::Value;
 use crate::runtime::{Builtin, Call, Completion, MAX_SAFE_INTEGER, Vm, constant, method, shared};
@@ -36,6 +37,7 @@ pub static NUMBER: Builtin = Builtin::class("Number", 1, construct)
         method("toPrecision", 1, to_precision),
         method("toString", 1, to_string),
         method("valueOf", 0, |vm, call| this_number(vm, call).map(Value::from)),
+        method("toLocaleString", 0, to_locale_string),
     ]);
 
 fn construct(vm: &mut Vm, call: Call) -> Completion<Value> {
@@ -99,6 +101,10 @@ fn to_string(vm: &mut Vm, call: Call) -> Completion<Value> {
         return plain_string(vm, number);
     }
     Ok(vm.heap.new_string(crate::heap::Units::Latin1(&radix::format(number, radix))).into())
+}
+
+fn to_locale_string(vm: &mut Vm, call: Call) -> Completion<Value> {
+    this_number(vm, call).and_then(|number| number_format::to_locale_string(vm, call, number.into()))
 }
 
 fn to_fixed(vm: &mut Vm, call: Call) -> Completion<Value> {

@@ -11,6 +11,7 @@ mod unicode;
 pub(crate) use iterator::wrong_iterator;
 pub use iterator::{STRING_ITERATOR, StringIterator};
 
+use super::intl::collator;
 use crate::heap::{JsString, MAX_STRING_LENGTH, StringBuilder, Units, Value};
 use crate::runtime::{Builtin, Call, Completion, Native, Throw, Vm, is_whitespace, method, shared};
 
@@ -47,6 +48,7 @@ pub static STRING: Builtin = Builtin::class("String", 1, construct)
         method("italics", 0, |vm, call| html::plain(vm, call, "i")),
         method("lastIndexOf", 1, search::last_index_of),
         method("link", 1, |vm, call| html::with_attribute(vm, call, "a", "href")),
+        method("localeCompare", 1, collator::locale_compare),
         method("match", 1, |vm, call| patterns::through_regexp(vm, call, "@@match", "")),
         method("matchAll", 1, patterns::match_all),
         method("normalize", 0, unicode::normalize),
@@ -72,8 +74,8 @@ pub static STRING: Builtin = Builtin::class("String", 1, construct)
         shared("trimLeft", &TRIM_START),
         shared("trimEnd", &TRIM_END),
         shared("trimRight", &TRIM_END),
-        method("toLocaleLowerCase", 0, unicode::to_lower_case),
-        method("toLocaleUpperCase", 0, unicode::to_upper_case),
+        method("toLocaleLowerCase", 0, |vm, call| unicode::in_locale(vm, call, unicode::to_lower_case)),
+        method("toLocaleUpperCase", 0, |vm, call| unicode::in_locale(vm, call, unicode::to_upper_case)),
         method("toLowerCase", 0, unicode::to_lower_case),
         method("toUpperCase", 0, unicode::to_upper_case),
         method("valueOf", 0, value_of),

@@ -3,8 +3,9 @@
 use icu_normalizer::{ComposingNormalizerBorrowed, DecomposingNormalizerBorrowed};
 
 use super::this_string;
+use crate::builtins::intl::resolve_locale;
 use crate::heap::{JsString, StringBuilder, Units, Value};
-use crate::runtime::{Call, Completion, Vm};
+use crate::runtime::{Call, Completion, NativeFunction, Vm};
 
 /// ASCII strings up to this long change case without a trip to the allocator.
 const SHORT: usize = 64;
@@ -15,6 +16,13 @@ pub(super) fn to_lower_case(vm: &mut Vm, call: Call) -> Completion<Value> {
 
 pub(super) fn to_upper_case(vm: &mut Vm, call: Call) -> Completion<Value> {
     change_case(vm, call, <[u8]>::make_ascii_uppercase, str::to_uppercase)
+}
+
+/// English has no rules of its own for case, so all there is to do is to refuse other locales.
+pub(super) fn in_locale(vm: &mut Vm, call: Call, change: NativeFunction) -> Completion<Value> {
+    let changed = change(vm, call)?;
+    vm.pin(changed);
+    resolve_locale(vm, call.arg(0)).map(|_| changed)
 }
 
 #[inline(always)]
