@@ -12,6 +12,13 @@ pub struct Latency {
     pub most: Time,
 }
 
+impl Latency {
+    /// Operations that start in turn with one exact latency end in turn.
+    pub const fn exactly(time: Time) -> Latency {
+        Latency { usual: time, least: time, most: time }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct OperationId(TimerKey);
 
@@ -71,8 +78,8 @@ impl EventLoop {
     /// The operation that ends next, if one does by `horizon`, and when.
     fn choose_operation(&self, vm: &Vm, horizon: Time, newest: TaskId) -> Option<(TimerKey, Time)> {
         let operations = self.operations.borrow();
-        let due = operations.iter().take_while(|(key, _)| key.due <= horizon);
-        let usual = due.into_iter().find(|(_, operation)| operation.task.id < newest);
+        let mut due = operations.iter().take_while(|(key, _)| key.due <= horizon);
+        let usual = due.find(|(_, operation)| operation.task.id < newest);
         if !self.is_choosing() {
             return usual.map(|(key, _)| (key, key.due));
         }

@@ -72,13 +72,15 @@ pub struct Task {
     pub this: Value,
     /// An array, unless there are none.
     arguments: Option<Object>,
+    /// The async context in which it was made, and will run.
+    context: Value,
     /// The call that scheduled it, or that scheduled the task that did.
     pub origin: Option<Place>,
     /// The length of the chain of timers that leads to it.
     pub(super) repeats: u32,
 }
 
-trace_fields!(Task: callback, this, arguments, origin);
+trace_fields!(Task: callback, this, arguments, context, origin);
 
 impl Task {
     pub fn with_this(self, this: impl Into<Value>) -> Task {
@@ -126,8 +128,8 @@ impl EventLoop {
     pub fn new_task(&self, vm: &mut Vm, kind: TaskKind, callback: impl Into<Value>, arguments: &[Value]) -> Task {
         let arguments = (!arguments.is_empty()).then(|| vm.new_array(arguments).object());
         let origin = Place::current(vm).or_else(|| self.current.get()?.origin);
-        let (callback, this) = (callback.into(), Value::UNDEFINED);
-        self.renew_task(vm, Task { id: TaskId(0), kind, callback, this, arguments, origin, repeats: 0 })
+        let (callback, this, context) = (callback.into(), Value::UNDEFINED, vm.async_context());
+        self.renew_task(vm, Task { id: TaskId(0), kind, callback, this, arguments, context, origin, repeats: 0 })
     }
 
     /// Makes a task that repeats another's call, as an interval does.
@@ -151,7 +153,7 @@ impl EventLoop {
         vm.safepoint()?;
         self.clock.start_task();
         self.notify(vm, Event::Started(&task));
-        let result = vm.scoped(work);
+        let result = vm.scoped(|vm| vm.in_async_context(task.context, work));
         self.notify(vm, Event::Finished(&task));
         result
     }

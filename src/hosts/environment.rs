@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::io::{self, Read};
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -45,6 +46,11 @@ impl Environment {
 
     pub fn of(vm: &Vm) -> Rc<Environment> {
         vm.existing_state().expect("a host installs the environment before its globals")
+    }
+
+    /// Code with no file stands in the current folder.
+    pub fn entry_path(&self) -> PathBuf {
+        self.program.path.clone().unwrap_or_else(|| self.settings.current_folder.join(&self.program.source.name))
     }
 
     pub fn has_color(&self, stream: Stream) -> bool {

@@ -1,4 +1,38 @@
 //! Node 24: its loop's phases, its globals, its module systems and its library.
 
 pub mod errors;
+mod fs;
+mod loader;
 pub mod modules;
+mod phases;
+pub mod process;
+mod thread_pool;
+pub mod timers;
+pub mod uncaught;
+
+pub use phases::NodeLoop;
+
+use crate::heap::Value;
+use crate::hosts::console;
+use crate::runtime::{Call, Completion, Member, Vm, builtin, lazy, method, tag};
+
+static GLOBALS: &[Member] = &[
+    lazy("global", |vm| Ok(vm.global().into())).enumerable(),
+    lazy("console", console::global),
+    builtin("process", &process::PROCESS),
+    method("queueMicrotask", 1, queue_microtask).enumerable(),
+    tag("global"),
+];
+
+pub fn install(vm: &mut Vm) {
+    NodeLoop::install(vm);
+    loader::install(vm);
+    vm.install(vm.global(), GLOBALS);
+    vm.install(vm.global(), timers::FUNCTIONS);
+}
+
+fn queue_microtask(vm: &mut Vm, call: Call) -> Completion<Value> {
+    let callback = errors::require_function(vm, "callback", call.arg(0))?;
+    vm.enqueue_microtask(callback);
+    Ok(Value::UNDEFINED)
+}

@@ -140,3 +140,7 @@ pub fn unsupported(vm: &mut Vm, subject: &str) -> Throw {
         format_args!("{subject} is part of Node, but loopscope does not have it"),
     )
 }
+
+pub fn builtin_names() -> impl Iterator<Item = &'static str> {
+    NODE_MODULES.split(' ')
+}

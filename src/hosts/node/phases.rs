@@ -1,0 +1,211 @@
+//! The order of Node's loop: the main script, then turns of poll, check, close and timers, then the exit.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use super::timers::{Immediates, TimerLists};
+use super::uncaught::{self, Origin};
+use super::{loader, process, thread_pool};
+use crate::event_loop::{Event, EventLoop, Race, Task, TaskKind, Time};
+use crate::heap::Value;
+use crate::runtime::{Completion, Vm};
+use crate::trace_fields;
+
+/// Turns take time, or a chain of immediates would keep every timer waiting.
+const TURN: Time = Time::from_micros(2);
+/// What Node does between the main script and its loop is enough for a single file call to end,
+const START: Time = Time::from_micros(200);
+/// and is usually enough for a zero timeout to fall due.
+const SLOW_START: Time = Time::from_millis(1);
+
+pub struct NodeLoop {
+    pub(super) event_loop: Rc<EventLoop>,
+    pub(super) timers: TimerLists,
+    pub(super) immediates: Immediates,
+    pub(super) ticks: RefCell<VecDeque<Task>>,
+    closing: RefCell<VecDeque<Task>>,
+}
+
+trace_fields!(NodeLoop: timers, immediates, ticks, closing);
+
+impl NodeLoop {
+    pub(super) fn install(vm: &mut Vm) {
+        vm.install_state(NodeLoop {
+            event_loop: EventLoop::of(vm),
+            timers: TimerLists::default(),
+            immediates: Immediates::default(),
+            ticks: RefCell::default(),
+            closing: RefCell::default(),
+        });
+    }
+
+    pub fn of(vm: &Vm) -> Rc<NodeLoop> {
+        vm.existing_state().expect("Node's natives exist only under Node")
+    }
+
+    /// Runs the program to its end. Only a halt is an `Err`.
+    pub fn run(&self, vm: &mut Vm) -> Completion<()> {
+        self.run_host_task(vm, TaskKind::Script, loader::run_entry)?;
+        self.event_loop.spend(START);
+        loop {
+            self.run_until_idle(vm)?;
+            self.run_host_task(vm, TaskKind::Lifecycle, process::emit_before_exit)?;
+            if !self.is_alive() {
+                break;
+            }
+        }
+        loader::note_unsettled_entry(vm);
+        let exit = self.event_loop.new_task(vm, TaskKind::Lifecycle, Value::UNDEFINED, &[]);
+        self.guard(vm, |vm| self.event_loop.run_task_as(vm, exit, process::emit_exit))?;
+        self.run_microtasks(vm)
+    }
+
+    pub fn run_until_idle(&self, vm: &mut Vm) -> Completion<()> {
+        if self.is_alive() {
+            self.timers_phase(vm, SLOW_START)?;
+        }
+        while self.is_alive() {
+            vm.scoped(|vm| self.turn(vm))?;
+        }
+        Ok(())
+    }
+
+    pub fn turn(&self, vm: &mut Vm) -> Completion<()> {
+        self.event_loop.spend(TURN);
+        self.poll_phase(vm)?;
+        self.check_phase(vm)?;
+        self.close_phase(vm)?;
+        self.timers_phase(vm, Time::ZERO)
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.has_ready_work() || self.timers.keep_loop_alive() || self.event_loop.has_operations()
+    }
+
+    fn has_ready_work(&self) -> bool {
+        self.immediates.keep_loop_alive() || !self.closing.borrow().is_empty()
+    }
+
+    /// What starts during the phase ends in a later turn at the soonest.
+    fn poll_phase(&self, vm: &mut Vm) -> Completion<()> {
+        self.enter(vm, "poll");
+        let mut deadline = if self.has_ready_work() { Some(Time::ZERO) } else { self.timers.next_expiry() };
+        let newest = self.event_loop.next_task_id();
+        while let Some(task) = self.event_loop.poll_older_than(vm, deadline, newest)? {
+            if task.kind != TaskKind::File || thread_pool::finish_step(vm, task) {
+                self.run_callback(vm, task)?;
+                self.drain(vm)?;
+            }
+            deadline = Some(Time::ZERO);
+        }
+        Ok(())
+    }
+
+    fn check_phase(&self, vm: &mut Vm) -> Completion<()> {
+        self.enter(vm, "check");
+        for _ in 0..self.immediates.len() {
+            if let Some(task) = self.immediates.pop()
+                && self.run_callback(vm, task)?
+            {
+                self.drain(vm)?;
+            }
+        }
+        self.drain(vm)
+    }
+
+    fn close_phase(&self, vm: &mut Vm) -> Completion<()> {
+        self.enter(vm, "close");
+        let count = self.closing.borrow().len();
+        for task in std::iter::from_fn(|| self.closing.borrow_mut().pop_front()).take(count) {
+            self.run_callback(vm, task)?;
+            self.drain(vm)?;
+        }
+        Ok(())
+    }
+
+    fn timers_phase(&self, vm: &mut Vm, usual_lag: Time) -> Completion<()> {
+        let has_rival = self.has_ready_work() || (!usual_lag.is_zero() && self.event_loop.has_operations());
+        if has_rival && let Some((expiry, task)) = self.timers.first_after(self.event_loop.now(vm)) {
+            self.event_loop.race_clock(vm, Race::TimerAgainstReadyWork, task, expiry, usual_lag)?;
+        }
+        self.enter(vm, "timers");
+        let now = self.event_loop.now(vm);
+        // Node tidies its lists before it drains, which decides ties with the timers that the drain sets.
+        let mut owes_drain = false;
+        while let Some(timer) = self.timers.first_due(now) {
+            if std::mem::take(&mut owes_drain) {
+                self.drain(vm)?;
+            } else {
+                owes_drain = vm.scoped(|vm| self.fire(vm, timer))?;
+            }
+        }
+        self.drain(vm)
+    }
+
+    fn enter(&self, vm: &Vm, phase: &'static str) {
+        self.event_loop.notify(vm, Event::Phase(phase));
+    }
+
+    /// Runs ticks, then microtasks, until neither is left, and then reports rejections.
+    pub fn drain(&self, vm: &mut Vm) -> Completion<()> {
+        loop {
+            for tick in std::iter::from_fn(|| self.ticks.borrow_mut().pop_front()) {
+                // In Node the exception unwinds the drain too, so the rest waits for the next one.
+                if !self.run_callback(vm, tick)? {
+                    return Ok(());
+                }
+            }
+            self.run_microtasks(vm)?;
+            if self.ticks.borrow().is_empty() && !vm.scoped(uncaught::process_rejections)? {
+                return Ok(());
+            }
+        }
+    }
+
+    fn run_microtasks(&self, vm: &mut Vm) -> Completion<()> {
+        while vm.has_microtasks() {
+            self.guard(vm, Vm::run_microtasks)?;
+        }
+        Ok(())
+    }
+
+    /// Says whether the callback returned. If it threw, a listener has dealt with that.
+    pub(super) fn run_callback(&self, vm: &mut Vm, task: Task) -> Completion<bool> {
+        self.guard(vm, |vm| self.event_loop.run_task(vm, task))
+    }
+
+    /// Runs Rust code as a task, and drains after it.
+    pub fn run_host_task(
+        &self,
+        vm: &mut Vm,
+        kind: TaskKind,
+        work: impl FnOnce(&mut Vm) -> Completion<()>,
+    ) -> Completion<()> {
+        let task = self.event_loop.new_task(vm, kind, Value::UNDEFINED, &[]);
+        self.guard(vm, |vm| self.event_loop.run_task_as(vm, task, work))?;
+        self.drain(vm)
+    }
+
+    fn guard(&self, vm: &mut Vm, work: impl FnOnce(&mut Vm) -> Completion<()>) -> Completion<bool> {
+        vm.scoped(|vm| match vm.attempt(work)? {
+            Ok(()) => Ok(true),
+            Err(exception) => uncaught::handle(vm, exception, Origin::Exception).map(|()| false),
+        })
+    }
+
+    /// `process.nextTick`
+    pub fn queue_tick(&self, vm: &mut Vm, callback: impl Into<Value>, arguments: &[Value]) {
+        let task = self.event_loop.new_task(vm, TaskKind::Tick, callback, arguments);
+        let mut ticks = self.ticks.borrow_mut();
+        if ticks.len() == ticks.capacity() {
+            vm.heap.note_growth(ticks.len() * size_of::<Task>());
+        }
+        ticks.push_back(task);
+    }
+
+    /// For the close phase, in which a port's `close` event fires.
+    pub fn queue_close(&self, task: Task) {
+        self.closing.borrow_mut().push_back(task);
+    }
+}

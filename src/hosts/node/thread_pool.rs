@@ -1,0 +1,63 @@
+//! libuv's pool of four threads, on which asynchronous file calls take their time.
+//!
+//! A call has one step or several: `readFile` opens, measures, reads and closes. Each step waits for a thread and ends
+//! in a poll phase. Only the last has a range of latencies, which gives the same orders for far fewer choices.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+
+use crate::event_loop::{EventLoop, Latency, Task, Time};
+use crate::runtime::Vm;
+use crate::trace_fields;
+
+const THREADS: usize = 4;
+const STEP: Time = Time::from_micros(50);
+const LAST_STEP: Latency = Latency { usual: STEP, least: Time::ZERO, most: Time::from_millis(50) };
+
+#[derive(Clone, Copy)]
+struct Request {
+    task: Task,
+    steps_left: u32,
+}
+
+trace_fields!(Request: task);
+
+#[derive(Default)]
+struct ThreadPool {
+    running: RefCell<Vec<Request>>,
+    waiting: RefCell<VecDeque<Request>>,
+}
+
+trace_fields!(ThreadPool: running, waiting);
+
+/// `task` runs once the call's last step has ended.
+pub(super) fn submit(vm: &mut Vm, task: Task, steps: u32) {
+    let pool = vm.state::<ThreadPool>();
+    vm.heap.note_growth(size_of::<Request>());
+    pool.waiting.borrow_mut().push_back(Request { task, steps_left: steps });
+    pool.fill_threads(vm);
+}
+
+/// Frees the thread that worked for `task`, and says whether that was its last step.
+pub(super) fn finish_step(vm: &mut Vm, task: Task) -> bool {
+    let pool = vm.state::<ThreadPool>();
+    let finished = pool.running.borrow_mut().extract_if(.., |request| request.task.id == task.id).next();
+    let rest = finished.map(|request| Request { task, steps_left: request.steps_left - 1 });
+    let rest = rest.filter(|request| request.steps_left > 0);
+    pool.waiting.borrow_mut().extend(rest);
+    pool.fill_threads(vm);
+    rest.is_none()
+}
+
+impl ThreadPool {
+    fn fill_threads(&self, vm: &mut Vm) {
+        let (event_loop, mut running) = (EventLoop::of(vm), self.running.borrow_mut());
+        while running.len() < THREADS
+            && let Some(request) = self.waiting.borrow_mut().pop_front()
+        {
+            let latency = if request.steps_left == 1 { LAST_STEP } else { Latency::exactly(STEP) };
+            event_loop.start_operation(vm, request.task, latency);
+            running.push(request);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! What happens to an exception or a rejection that nothing catches.
+
+use super::errors::new_coded_error;
+use super::process::{self, emit};
+use super::{NodeLoop, timers};
+use crate::builtins::error::ERROR;
+use crate::builtins::promise::Rejection;
+use crate::diagnostics;
+use crate::event_loop::{EventLoop, Stop};
+use crate::heap::Value;
+use crate::runtime::{Completion, Native, Vm};
+
+const HANDLER_FAILED: i32 = 7;
+
+#[derive(Clone, Copy)]
+pub enum Origin {
+    Exception,
+    Rejection,
+}
+
+/// Gives the exception to the program's listeners. If there is none, the program ends.
+pub fn handle(vm: &mut Vm, exception: Value, origin: Origin) -> Completion<()> {
+    static NOTHING: Native = Native::new("", 0, |_, _| Ok(Value::UNDEFINED));
+    let origin = vm.static_value(match origin {
+        Origin::Exception => "uncaughtException",
+        Origin::Rejection => "unhandledRejection",
+    });
+    let arguments = [vm.pin(exception), origin];
+    let heard = vm.attempt(|vm| {
+        emit(vm, "uncaughtExceptionMonitor", &arguments)?;
+        emit(vm, "uncaughtException", &arguments)
+    })?;
+    let (exception, code) = match heard {
+        Ok(true) => {
+            // One more turn, for the ticks that the exception cut off.
+            let nothing = vm.shared_native(&NOTHING);
+            timers::start_immediate(vm, &NodeLoop::of(vm), nothing, &[]);
+            return Ok(());
+        }
+        Ok(false) => (exception, process::emit_exit_after_error(vm)?),
+        Err(second) => (second, HANDLER_FAILED),
+    };
+    diagnostics::report_uncaught(vm, exception)?;
+    Err(EventLoop::of(vm).stop(vm, Stop::Exit(code)))
+}
+
+/// Says whether there was anything to tell the program.
+pub(super) fn process_rejections(vm: &mut Vm) -> Completion<bool> {
+    let mut has_told = false;
+    while let Some(promise) = vm.next_rejection_handled_late() {
+        has_told = true;
+        if let Err(exception) = vm.attempt(|vm| emit(vm, "rejectionHandled", &[promise.into()]))? {
+            handle(vm, exception, Origin::Exception)?;
+        }
+    }
+    for Rejection { promise, context } in vm.take_unhandled_rejections() {
+        has_told = true;
+        // A listener for an earlier one may have caught it.
+        if promise.is_handled() {
+            continue;
+        }
+        vm.in_async_context(context, |vm| {
+            let reason = promise.result();
+            match vm.attempt(|vm| emit(vm, "unhandledRejection", &[reason, promise.into()]))? {
+                Ok(true) => Ok(()),
+                Ok(false) => as_error(vm, reason).and_then(|error| handle(vm, error, Origin::Rejection)),
+                Err(exception) => handle(vm, exception, Origin::Exception),
+            }
+        })?;
+    }
+    Ok(has_told)
+}
+
+fn as_error(vm: &mut Vm, reason: Value) -> Completion<Value> {
+    if let Some(object) = reason.as_object()
+        && vm.attempt(|vm| vm.has_own_property(object, "stack"))?.unwrap_or(false)
+    {
+        return Ok(reason);
+    }
+    let message = format!(
+        "This error originated either by throwing inside of an async function without a catch block, or by rejecting \
+         a promise which was not handled with .catch(). The promise rejected with the reason \"{}\".",
+        vm.describe(reason)
+    );
+    let error = new_coded_error(vm, &ERROR, "ERR_UNHANDLED_REJECTION", message);
+    let name = vm.static_value("UnhandledPromiseRejection");
+    vm.put(error, "name", name);
+    Ok(error.into())
+}
