@@ -1,0 +1,92 @@
+//! `loopscope run`
+
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use clap::Args;
+use loopscope::Execution;
+use loopscope::event_loop::Hooks;
+use loopscope::hosts::{Program, Surface};
+use loopscope::system::{Disk, StandardStreams, decode};
+
+use super::Usage;
+use super::options::RunOptions;
+
+pub const EXAMPLES: &str = "\
+Examples:
+  loopscope app.js -- first second
+  loopscope -e 'setTimeout(console.log, 7 * 864e5, \"a week later\")'
+  loopscope clock.js --until 90s --seed 1
+  cat app.js | loopscope -";
+
+#[derive(Args)]
+pub struct Run {
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    options: RunOptions,
+}
+
+/// Which program a command is about.
+#[derive(Args)]
+pub struct Input {
+    /// The program, or - for standard input
+    file: Option<PathBuf>,
+    /// Run this text instead of a file
+    #[arg(short, long, value_name = "CODE", conflicts_with = "file", allow_hyphen_values = true)]
+    eval: Option<String>,
+    /// What the program finds in process.argv
+    #[arg(last = true, value_name = "ARGS")]
+    arguments: Vec<String>,
+}
+
+impl Run {
+    pub fn execute(self) -> Usage<i32> {
+        let mut settings = self.options.live_settings(self.input.file.as_deref())?;
+        let program = self.input.read()?;
+        settings.arguments = self.input.arguments;
+        settings.limits.interrupt = Some(watch_for_interrupt());
+        let output = Rc::new(StandardStreams::default());
+        let surface = Surface { output, files: Rc::new(Disk), input: Box::new(io::stdin()) };
+        let mut execution = Execution::new(program, Arc::new(settings), surface, Hooks::default());
+        let outcome = execution.run();
+        // The process is about to end, which frees a large heap faster than we could.
+        std::mem::forget(execution);
+        Ok(outcome.exit_code)
+    }
+}
+
+impl Input {
+    pub fn read(&self) -> Usage<Arc<Program>> {
+        match (&self.eval, self.file.as_deref()) {
+            (Some(text), _) => Ok(Program::from_text("[eval]", text)),
+            (_, Some(file)) if file != Path::new("-") => Program::read(&Disk, file).map_err(|error| match error.kind() {
+                io::ErrorKind::NotFound => format!("there is no file {}", file.display()),
+                _ if file.is_dir() => format!("{} is a folder; name a file in it", file.display()),
+                _ => format!("cannot read {}: {error}", file.display()),
+            }),
+            (_, None) if io::stdin().is_terminal() => Err("name a program to run, or try --help".to_owned()),
+            _ => {
+                let mut bytes = Vec::new();
+                io::stdin().read_to_end(&mut bytes).map_err(|error| format!("cannot read standard input: {error}"))?;
+                Ok(Program::from_text("[stdin]", decode(&bytes)))
+            }
+        }
+    }
+}
+
+/// Ctrl-C asks the run to stop and say where it was. A run that is blocked on input cannot, and is ended for it.
+fn watch_for_interrupt() -> Arc<AtomicBool> {
+    let flag = Arc::new(AtomicBool::new(false));
+    let shared = flag.clone();
+    let on_interrupt = move || {
+        shared.store(true, Ordering::Relaxed);
+        std::thread::sleep(std::time::Duration::from_millis(500));
+        std::process::exit(loopscope::EXIT_INTERRUPTED);
+    };
+    ctrlc::set_handler(on_interrupt).ok();
+    flag
+}

@@ -1,0 +1,75 @@
+//! Guesses why an error happened: a misspelt name, the wrong host, or something that we leave out.
+
+use std::sync::Arc;
+
+use loopscope_grammar::ast::{Class, Function, Pattern, PatternKind};
+use loopscope_grammar::visit::{self, Visit};
+
+use crate::hosts::{Environment, HostKind};
+use crate::runtime::{Completion, Vm};
+use crate::stack::Run;
+
+const LEFT_OUT: &str = "Temporal Atomics SharedArrayBuffer WebAssembly ShadowRealm DisposableStack \
+    AsyncDisposableStack SuppressedError Worker SharedWorker WebSocket EventSource BroadcastChannel ReadableStream \
+    WritableStream TransformStream CompressionStream DecompressionStream indexedDB";
+const BROWSER_ONLY: &str = "document window self alert confirm prompt location history localStorage sessionStorage \
+    requestAnimationFrame cancelAnimationFrame requestIdleCallback XMLHttpRequest MutationObserver HTMLElement \
+    addEventListener postMessage scheduler";
+const NODE_ONLY: &str = "process Buffer global setImmediate clearImmediate";
+const COMMONJS_ONLY: &str = "require module exports __filename __dirname";
+
+pub(super) fn for_error(vm: &mut Vm, headline: &str, runs: &[Run]) -> Completion<Option<String>> {
+    if headline == "RangeError: Maximum call stack size exceeded" {
+        let depth: usize = runs.iter().map(|run| run.sites.len() * run.count).sum();
+        let remedy = if 2 * depth > vm.options().max_frames { "; if not, --max-frames allows more" } else { "" };
+        return Ok(Some(format!("the stack is {depth} calls deep, so a recursion probably never ends{remedy}")));
+    }
+    let name = headline.strip_prefix("ReferenceError: ").and_then(|rest| rest.strip_suffix(" is not defined"));
+    let Some(name) = name else { return Ok(None) };
+    let is_in = |names: &str| names.split(' ').any(|own| own == name);
+    Ok(Some(match Environment::of(vm).settings.host {
+        _ if is_in(LEFT_OUT) => format!("loopscope leaves `{name}` out"),
+        HostKind::Node if is_in(BROWSER_ONLY) => format!("`{name}` exists in a page: run with --host browser"),
+        HostKind::Node if is_in(COMMONJS_ONLY) => {
+            format!("this file is an ES module, which has `import`, `export` and `import.meta` in place of `{name}`")
+        }
+        HostKind::Browser if is_in(NODE_ONLY) || is_in(COMMONJS_ONLY) => {
+            format!("`{name}` exists in Node: run with --host node")
+        }
+        _ => return Ok(similar_name(vm, name, runs)?.map(|similar| format!("did you mean `{similar}`?"))),
+    }))
+}
+
+/// The nearest among the globals and the names in the file. Case counts for least.
+fn similar_name(vm: &mut Vm, name: &str, runs: &[Run]) -> Completion<Option<String>> {
+    let mut names = Names(vm.own_keys(vm.global())?.iter().map(ToString::to_string).collect());
+    if let Some(code) = runs.iter().flat_map(|run| &run.sites).find_map(|site| site.function.code()) {
+        visit::walk_statements(&mut names, &code.unit.script.program.body);
+    }
+    let (folded, tolerance) = (name.to_lowercase(), (name.len() / 3).min(2));
+    let close = names.0.into_iter().filter(|other| other != name && other.len().abs_diff(name.len()) <= tolerance);
+    let scored = close.map(|other| (strsim::osa_distance(&folded, &other.to_lowercase()), other));
+    Ok(scored.filter(|&(distance, _)| distance <= tolerance).min_by_key(|&(distance, _)| distance).map(|best| best.1))
+}
+
+/// Collects the names that a file binds.
+struct Names(Vec<String>);
+
+impl<'a> Visit<'a> for Names {
+    fn visit_pattern(&mut self, pattern: &'a Pattern) {
+        if let PatternKind::Identifier(name) = &pattern.kind {
+            self.0.push(name.to_string());
+        }
+        visit::walk_pattern(self, pattern);
+    }
+
+    fn visit_function(&mut self, function: &'a Arc<Function>) {
+        self.0.extend(function.name.as_ref().map(|identifier| identifier.name.to_string()));
+        visit::walk_function(self, function);
+    }
+
+    fn visit_class(&mut self, class: &'a Arc<Class>) {
+        self.0.extend(class.name.as_ref().map(|identifier| identifier.name.to_string()));
+        visit::walk_class(self, class);
+    }
+}

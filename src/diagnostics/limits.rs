@@ -1,0 +1,105 @@
+//! Describes a program that did not end: one that a limit stopped, or one whose `await`s wait for ever.
+
+use super::render::frame_lines;
+use super::{Diagnostic, Location};
+use crate::builtins::error::CallSites;
+use crate::event_loop::{EventLoop, Stop, Task, TaskKind};
+use crate::hosts::Environment;
+use crate::runtime::{Halt, Vm};
+use crate::stack::Run;
+
+/// A task that has taken more steps than this is the likely reason for a stop.
+const LONG_TASK_STEPS: u64 = 1000;
+
+/// `waiting` is a task that was ready, or would have been, had the loop been given a turn.
+pub fn describe_limit(vm: &mut Vm, halt: Halt, waiting: Option<Task>) -> Diagnostic {
+    let (event_loop, settings) = (EventLoop::of(vm), Environment::of(vm).settings.clone());
+    let runs = vm.existing_state::<CallSites>().map(|sites| sites.folded()).unwrap_or_default();
+    let task = event_loop.current_task();
+    let (title, option) = match (halt, event_loop.stop_reason()) {
+        (Halt::Steps, _) => {
+            (format!("stopped at the step limit of {}", settings.vm.max_steps.unwrap_or_default()), "--max-steps")
+        }
+        (Halt::Memory, _) => {
+            (format!("stopped at the memory limit of {} MB", settings.vm.max_memory / 1_000_000), "--max-memory")
+        }
+        (_, Some(Stop::Repeats(task))) => return describe_repeats(task, settings.limits.max_repeats),
+        (_, Some(Stop::Timeout)) => {
+            (format!("stopped at the timeout of {:?}", settings.limits.timeout.unwrap_or_default()), "--timeout")
+        }
+        _ => ("interrupted".to_owned(), ""),
+    };
+    let is_long = event_loop.steps_in_task(vm) > LONG_TASK_STEPS;
+    let cause = match halt {
+        Halt::Memory => "something here probably grows without end",
+        _ => likely_cause(vm, task, is_long, &runs),
+    };
+    let origin = || task?.origin.map(Location::from);
+    let location = Location::of_innermost(&runs).or_else(|| next_microtask(vm)).or_else(origin);
+    let waiting = waiting.filter(|_| halt != Halt::Memory).and_then(|task| task.origin).map(Location::from);
+    let waiting = waiting.map(|place| format!("the timer set at {} was still waiting", place.file_and_line(vm)));
+    Diagnostic {
+        title,
+        location,
+        notes: [cause.to_owned()].into_iter().chain(waiting).collect(),
+        help: (!option.is_empty()).then(|| format!("if the program needs more, raise {option}")),
+        frames: frame_lines(vm, &runs),
+        ..Diagnostic::default()
+    }
+}
+
+fn likely_cause(vm: &Vm, task: Option<Task>, is_long: bool, runs: &[Run]) -> &'static str {
+    let outermost = runs.last().and_then(|run| run.sites.last()).map(|site| site.function);
+    let is_in_task = outermost.is_some_and(|function| {
+        task.is_some_and(|task| task.callback.is(function.into())) || function.code().is_some_and(|code| code.is_top_level())
+    });
+    match task.map(|task| task.kind) {
+        Some(TaskKind::Tick) if !is_long => "ticks keep queueing ticks, so the event loop never gets a turn",
+        Some(TaskKind::Immediate) if !is_long => "a chain of immediates probably never ends",
+        Some(TaskKind::Interval) if !is_long => "an interval was probably never cleared",
+        Some(TaskKind::Timeout) if !is_long => "timers keep the program alive",
+        _ if runs.is_empty() && vm.has_microtasks() => {
+            "microtasks keep queueing microtasks, so the event loop never gets a turn"
+        }
+        _ if is_in_task => "a loop here probably never ends",
+        _ => "a loop here never ends, or microtasks keep queueing microtasks, so the event loop never gets a turn",
+    }
+}
+
+/// Where to point when the stack was empty.
+fn next_microtask(vm: &Vm) -> Option<Location> {
+    let code = vm.microtasks().next()?.function()?.code()?;
+    Some(Location { source: code.source().clone(), start: code.span().start, end: None })
+}
+
+fn describe_repeats(task: Task, limit: u32) -> Diagnostic {
+    let label = match task.kind {
+        TaskKind::Interval => "this interval was never cleared",
+        TaskKind::AnimationFrame => "each animation frame asks for another",
+        _ => "each timer in this chain sets another",
+    };
+    Diagnostic {
+        title: format!("stopped at the repeat limit of {limit}"),
+        location: task.origin.map(Location::from),
+        label: label.to_owned(),
+        notes: vec!["the virtual clock skips the waits, so the program would never end".to_owned()],
+        help: Some("end it at a time with --until 10s, wait with --clock real, or raise --max-repeats".to_owned()),
+        ..Diagnostic::default()
+    }
+}
+
+/// One for each `await` that is still waiting once the event loop is empty.
+pub fn describe_stuck_awaits(vm: &Vm) -> Vec<Diagnostic> {
+    let awaits = vm.pending_awaits().into_iter().filter(|pending| !pending.source.is_internal);
+    let describe = |pending: crate::builtins::async_function::PendingAwait| Diagnostic {
+        is_warning: true,
+        title: format!("this {}await never finished", if pending.is_top_level { "top-level " } else { "" }),
+        label: match pending.calls {
+            1 => "nothing is left that could settle its promise".to_owned(),
+            calls => format!("{calls} calls wait here, and nothing is left that could settle their promises"),
+        },
+        location: Some(Location { source: pending.source, start: pending.position, end: None }),
+        ..Diagnostic::default()
+    };
+    awaits.map(describe).collect()
+}

@@ -1,0 +1,125 @@
+//! Runs a program from its text to its outcome.
+//!
+//! ```
+//! use std::rc::Rc;
+//! use loopscope::hosts::{Program, Settings, Surface};
+//! use loopscope::system::{Captured, Stream};
+//!
+//! let program = Program::from_text("week.js", "setTimeout(console.log, 7 * 864e5, 'a week later')");
+//! let output = Rc::new(Captured::default());
+//! let outcome = loopscope::run(program, Settings::default().into(), Surface::new(output.clone()));
+//! assert_eq!((outcome.exit_code, output.text(Stream::Stdout).as_str()), (0, "a week later\n"));
+//! ```
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use crate::diagnostics::{self, Diagnostic};
+use crate::event_loop::{EventLoop, Hooks, Stop, Surroundings};
+use crate::hosts::node::{self, NodeLoop};
+use crate::hosts::{Environment, HostKind, Program, Settings, Surface};
+use crate::runtime::{Completion, Halt, Vm};
+
+pub const EXIT_ERROR: i32 = 1;
+/// The command, a file or a scenario is wrong.
+pub const EXIT_USAGE: i32 = 2;
+pub const EXIT_LIMIT: i32 = 3;
+/// As a shell reports Ctrl-C.
+const EXIT_INTERRUPTED: i32 = 130;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Ending {
+    Ok,
+    /// An exception was not caught.
+    Error,
+    /// The event loop emptied while an `await` was waiting.
+    Stuck,
+    Limit,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Outcome {
+    pub exit_code: i32,
+    pub ending: Ending,
+    /// One line on what went wrong, with its place. The whole diagnostic has gone to standard error.
+    pub message: String,
+}
+
+/// Runs a program in its host's usual order.
+pub fn run(program: Arc<Program>, settings: Arc<Settings>, surface: Surface) -> Outcome {
+    Execution::new(program, settings, surface, Hooks::default()).run()
+}
+
+/// A VM with its event loop and its host's globals, in which the program has yet to run.
+pub struct Execution {
+    pub vm: Vm,
+    host: HostKind,
+}
+
+impl Execution {
+    pub fn new(program: Arc<Program>, settings: Arc<Settings>, surface: Surface, hooks: Hooks) -> Execution {
+        let surroundings = Surroundings::new(settings.seed, settings.start_date, settings.time_zone.clone());
+        let (mut vm, host) = (Vm::new(settings.vm.clone(), Rc::new(surroundings)), settings.host);
+        EventLoop::install(&mut vm, settings.clock, settings.limits.clone(), hooks, surface.output.clone());
+        Environment::install(&mut vm, program, settings, surface);
+        match host {
+            HostKind::Node => node::install(&mut vm),
+            HostKind::Browser => {}
+        }
+        Execution { vm, host }
+    }
+
+    pub fn run(&mut self) -> Outcome {
+        let result = match self.host {
+            HostKind::Node => NodeLoop::of(&self.vm).run(&mut self.vm),
+            HostKind::Browser => return self.refuse("the browser host is not part of this build"),
+        };
+        self.conclude(result)
+    }
+
+    /// Reports how the host's loop ended, and flushes the output.
+    pub fn conclude(&mut self, result: Completion<()>) -> Outcome {
+        let halt = result.err().and_then(|_| self.vm.halt_reason());
+        let outcome = match (halt, EventLoop::of(&self.vm).stop_reason()) {
+            (None, _) => self.end_by_itself(),
+            (Some(Halt::Host), Some(Stop::Exit(code))) => self.end_with(Some(code)),
+            (Some(Halt::Host), Some(Stop::Until | Stop::OutputClosed)) => self.end_with(None),
+            (Some(halt @ Halt::Host), Some(Stop::Interrupt)) => self.end_at_limit(halt, EXIT_INTERRUPTED),
+            (Some(halt), _) => self.end_at_limit(halt, EXIT_LIMIT),
+        };
+        Environment::of(&self.vm).output.flush().ok();
+        outcome
+    }
+
+    fn end_with(&mut self, code: Option<i32>) -> Outcome {
+        let failure = diagnostics::first_failure(&self.vm);
+        let exit_code = code.unwrap_or_else(|| match self.host {
+            HostKind::Node => node::process::exit_code(&mut self.vm),
+            HostKind::Browser => failure.as_ref().map_or(0, |_| EXIT_ERROR),
+        });
+        let ending = if failure.is_some() { Ending::Error } else { Ending::Ok };
+        Outcome { exit_code, ending, message: failure.unwrap_or_default() }
+    }
+
+    fn end_by_itself(&mut self) -> Outcome {
+        let (outcome, stuck) = (self.end_with(None), diagnostics::describe_stuck_awaits(&self.vm));
+        stuck.iter().for_each(|diagnostic| diagnostic.print(&self.vm));
+        match stuck.first().filter(|_| outcome.ending == Ending::Ok) {
+            Some(first) => Outcome { ending: Ending::Stuck, message: first.summary(&self.vm), ..outcome },
+            None => outcome,
+        }
+    }
+
+    fn end_at_limit(&mut self, halt: Halt, exit_code: i32) -> Outcome {
+        let waiting = self.vm.existing_state::<NodeLoop>().and_then(|node| node.next_timer());
+        let diagnostic = diagnostics::describe_limit(&mut self.vm, halt, waiting);
+        diagnostic.print(&self.vm);
+        Outcome { exit_code, ending: Ending::Limit, message: diagnostic.summary(&self.vm) }
+    }
+
+    /// Ends a run that cannot start.
+    fn refuse(&self, message: &str) -> Outcome {
+        Diagnostic { title: message.to_owned(), ..Diagnostic::default() }.print(&self.vm);
+        Outcome { exit_code: EXIT_USAGE, ending: Ending::Error, message: message.to_owned() }
+    }
+}

@@ -1,0 +1,108 @@
+//! Runs recorded programs in parallel, and compares each with its `NAME.out` and `NAME.exit`.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use crate::hosts::{HostKind, Program, Settings, Surface};
+use crate::run::{Outcome, run};
+use crate::system::{Captured, Disk, FileKind, Files, Stream};
+
+/// For a thread that runs a VM. Only the part that is used takes memory.
+pub const THREAD_STACK: usize = 512 << 20;
+/// What a VM may use of that. The rest is for the parser and for dropping trees.
+pub const VM_STACK: usize = THREAD_STACK - (100 << 20);
+
+/// What a program printed, and how it exited.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Snapshot {
+    pub stdout: String,
+    pub exit_code: i32,
+}
+
+pub struct TestResult {
+    pub path: PathBuf,
+    /// `None` if the program has no `NAME.out` yet.
+    pub expected: Option<Snapshot>,
+    pub actual: Snapshot,
+    pub stderr: String,
+    pub outcome: Outcome,
+}
+
+impl TestResult {
+    pub fn has_passed(&self) -> bool {
+        self.expected.as_ref() == Some(&self.actual)
+    }
+
+    /// What differs, with `-` before the expected lines and `+` before the actual ones.
+    pub fn difference(&self) -> String {
+        let Some(expected) = &self.expected else { return "it has no snapshot\n".to_owned() };
+        let mut text = similar::TextDiff::from_lines(&expected.stdout, &self.actual.stdout).unified_diff().to_string();
+        if expected.exit_code != self.actual.exit_code {
+            text += &format!("-exit code {}\n+exit code {}\n", expected.exit_code, self.actual.exit_code);
+        }
+        text
+    }
+}
+
+/// The files among `paths`, and beneath the folders every program that has a `NAME.out`.
+pub fn find_programs(paths: &[PathBuf]) -> io::Result<Vec<PathBuf>> {
+    let mut programs = Vec::new();
+    for path in paths {
+        match Disk.metadata(path).map_err(|error| name_in_error(path, &error))?.kind {
+            FileKind::Directory => search(path, &mut programs)?,
+            _ => programs.push(path.clone()),
+        }
+    }
+    Ok(programs)
+}
+
+fn search(folder: &Path, programs: &mut Vec<PathBuf>) -> io::Result<()> {
+    for name in Disk.list(folder)?.into_iter().filter(|name| !name.starts_with('.') && name != "node_modules") {
+        let path = folder.join(name);
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        if Disk.link_metadata(&path)?.kind == FileKind::Directory {
+            search(&path, programs)?;
+        } else if ["js", "mjs", "cjs", "html"].iter().any(|own| extension == *own) && path.with_extension("out").exists() {
+            programs.push(path);
+        }
+    }
+    Ok(())
+}
+
+/// Runs each on a VM of its own, on every core. The results keep the order of the programs.
+pub fn run_programs(programs: &[PathBuf], settings: &Settings) -> io::Result<Vec<TestResult>> {
+    let threads = rayon::ThreadPoolBuilder::new().stack_size(THREAD_STACK).build().map_err(io::Error::other)?;
+    let run_one = |path: &PathBuf| run_program(path, settings).map_err(|error| name_in_error(path, &error));
+    threads.install(|| programs.par_iter().with_max_len(1).map(run_one).collect())
+}
+
+fn run_program(path: &Path, settings: &Settings) -> io::Result<TestResult> {
+    let mut settings = settings.clone();
+    settings.vm.native_stack = VM_STACK;
+    settings.host = HostKind::required_by(path).unwrap_or(settings.host);
+    let output = Rc::new(Captured::default());
+    let surface = Surface { files: Rc::new(Disk), ..Surface::new(output.clone()) };
+    let outcome = run(Program::read(&Disk, path)?, Arc::new(settings), surface);
+    let actual = Snapshot { stdout: output.text(Stream::Stdout), exit_code: outcome.exit_code };
+    let expected = read_snapshot(path, &actual)?;
+    Ok(TestResult { path: path.to_owned(), expected, actual, stderr: output.text(Stream::Stderr), outcome })
+}
+
+fn read_snapshot(program: &Path, actual: &Snapshot) -> io::Result<Option<Snapshot>> {
+    let Ok(mut stdout) = Disk.read_text(&program.with_extension("out")) else { return Ok(None) };
+    // An editor or a checkout may have changed the line endings.
+    if stdout.replace("\r\n", "\n") == actual.stdout.replace("\r\n", "\n") {
+        stdout.clone_from(&actual.stdout);
+    }
+    let exit_code = Disk.read_text(&program.with_extension("exit")).map_or(Ok(0), |text| text.trim().parse());
+    let exit_code = exit_code.map_err(|_| io::Error::other("its .exit file must hold one whole number"))?;
+    Ok(Some(Snapshot { stdout, exit_code }))
+}
+
+fn name_in_error(path: &Path, error: &io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("{}: {error}", path.display()))
+}
