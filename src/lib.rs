@@ -1,12 +1,17 @@
 //! A JavaScript interpreter whose call stack, heap and event loop you can watch, test and search.
 
 pub mod builtins;
+pub mod diagnostics;
 pub mod event_loop;
 pub mod heap;
 pub mod hosts;
 pub mod interpreter;
 pub mod modules;
 pub mod regexp;
+mod run;
 pub mod runtime;
 pub mod stack;
+pub mod suite;
 pub mod system;
+
+pub use run::{EXIT_ERROR, EXIT_INTERRUPTED, EXIT_LIMIT, EXIT_USAGE, Ending, Execution, Outcome, run};

@@ -66,7 +66,9 @@ fn search(folder: &Path, programs: &mut Vec<PathBuf>) -> io::Result<()> {
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         if Disk.link_metadata(&path)?.kind == FileKind::Directory {
             search(&path, programs)?;
-        } else if ["js", "mjs", "cjs", "html"].iter().any(|own| extension == *own) && path.with_extension("out").exists() {
+        } else if ["js", "mjs", "cjs", "html"].iter().any(|own| extension == *own)
+            && path.with_extension("out").exists()
+        {
             programs.push(path);
         }
     }

@@ -15,8 +15,9 @@ fn check(stress_collector: bool) {
     settings.limits.timeout = Some(Duration::from_secs(300));
     let results = run_programs(&programs, &settings).unwrap();
     let failures = results.iter().filter(|result| !result.has_passed());
-    let report: String =
-        failures.map(|result| format!("{}\n{}{}\n", result.path.display(), result.difference(), result.stderr)).collect();
+    let report: String = failures
+        .map(|result| format!("{}\n{}{}\n", result.path.display(), result.difference(), result.stderr))
+        .collect();
     assert!(report.is_empty(), "{report}");
 }
 

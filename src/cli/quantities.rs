@@ -26,6 +26,6 @@ pub fn time_zone(name: &str) -> Usage<TimeZone> {
 
 /// One with no offset is in `zone`.
 pub fn date(text: &str, zone: TimeZone) -> Usage<Timestamp> {
-    let local = |_| Ok::<_, jiff::Error>(text.parse::<civil::DateTime>()?.to_zoned(zone)?.timestamp());
+    let local = |_| zone.to_timestamp(text.parse::<civil::DateTime>()?);
     text.parse().or_else(local).map_err(|_| format!("--now expects a date such as 2030-01-31T09:00, not '{text}'"))
 }

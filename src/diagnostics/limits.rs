@@ -2,10 +2,12 @@
 
 use super::render::frame_lines;
 use super::{Diagnostic, Location};
+use crate::builtins::async_function::PendingAwait;
 use crate::builtins::error::CallSites;
-use crate::event_loop::{EventLoop, Stop, Task, TaskKind};
+use crate::builtins::promise::Reaction;
+use crate::event_loop::{EventLoop, Place, Stop, Task, TaskKind};
 use crate::hosts::Environment;
-use crate::runtime::{Halt, Vm};
+use crate::runtime::{Halt, Job, Vm};
 use crate::stack::Run;
 
 /// A task that has taken more steps than this is the likely reason for a stop.
@@ -51,7 +53,8 @@ pub fn describe_limit(vm: &mut Vm, halt: Halt, waiting: Option<Task>) -> Diagnos
 fn likely_cause(vm: &Vm, task: Option<Task>, is_long: bool, runs: &[Run]) -> &'static str {
     let outermost = runs.last().and_then(|run| run.sites.last()).map(|site| site.function);
     let is_in_task = outermost.is_some_and(|function| {
-        task.is_some_and(|task| task.callback.is(function.into())) || function.code().is_some_and(|code| code.is_top_level())
+        task.is_some_and(|task| task.callback.is(function.into()))
+            || function.code().is_some_and(|code| code.is_top_level())
     });
     match task.map(|task| task.kind) {
         Some(TaskKind::Tick) if !is_long => "ticks keep queueing ticks, so the event loop never gets a turn",
@@ -68,8 +71,16 @@ fn likely_cause(vm: &Vm, task: Option<Task>, is_long: bool, runs: &[Run]) -> &'s
 
 /// Where to point when the stack was empty.
 fn next_microtask(vm: &Vm) -> Option<Location> {
-    let code = vm.microtasks().next()?.function()?.code()?;
-    Some(Location { source: code.source().clone(), start: code.span().start, end: None })
+    let function = match vm.microtasks().next()? {
+        Job::React(Reaction::Resume { body, .. }, _) => {
+            return Some(Place { code: body.function().code()?, offset: body.position() }.into());
+        }
+        Job::React(Reaction::Then { on_fulfilled, on_rejected, .. }, _) => on_fulfilled.or(on_rejected)?,
+        Job::Callback(callback) => callback,
+        _ => return None,
+    };
+    let code = function.code()?;
+    Some(Place { code, offset: code.span().start }.into())
 }
 
 fn describe_repeats(task: Task, limit: u32) -> Diagnostic {
@@ -91,7 +102,7 @@ fn describe_repeats(task: Task, limit: u32) -> Diagnostic {
 /// One for each `await` that is still waiting once the event loop is empty.
 pub fn describe_stuck_awaits(vm: &Vm) -> Vec<Diagnostic> {
     let awaits = vm.pending_awaits().into_iter().filter(|pending| !pending.source.is_internal);
-    let describe = |pending: crate::builtins::async_function::PendingAwait| Diagnostic {
+    let describe = |pending: PendingAwait| Diagnostic {
         is_warning: true,
         title: format!("this {}await never finished", if pending.is_top_level { "top-level " } else { "" }),
         label: match pending.calls {

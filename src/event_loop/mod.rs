@@ -43,6 +43,7 @@ pub struct EventLoop {
     operations: RefCell<operations::Operations>,
     /// The task that started last. The microtasks that follow it count as part of it.
     current: Cell<Option<Task>>,
+    steps_before_current: Cell<u64>,
     task_count: Cell<u64>,
     stop: Cell<Option<Stop>>,
 }
@@ -58,6 +59,7 @@ impl EventLoop {
             output,
             operations: RefCell::default(),
             current: Cell::new(None),
+            steps_before_current: Cell::new(0),
             task_count: Cell::new(0),
             stop: Cell::new(None),
         });

@@ -149,6 +149,7 @@ impl EventLoop {
     /// For a task whose work is Rust code, such as loading a script or dispatching an event.
     pub fn run_task_as(&self, vm: &mut Vm, task: Task, work: impl FnOnce(&mut Vm) -> Completion<()>) -> Completion<()> {
         self.current.set(Some(task));
+        self.steps_before_current.set(vm.steps());
         self.check_task(vm, task)?;
         vm.safepoint()?;
         self.clock.start_task();
@@ -161,6 +162,10 @@ impl EventLoop {
     /// The task that is running, or whose microtasks are.
     pub fn current_task(&self) -> Option<Task> {
         self.current.get()
+    }
+
+    pub fn steps_in_task(&self, vm: &Vm) -> u64 {
+        vm.steps() - self.steps_before_current.get()
     }
 
     #[inline]

@@ -1,13 +1,15 @@
 //! What is run: the entry's text, and every script that has been compiled for it.
 
+use std::io;
 use std::mem::{Discriminant, discriminant};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock};
 
 use loopscope_grammar::SyntaxError;
 use rustc_hash::FxHashMap;
 
 use crate::interpreter::{Script, ScriptKind, Source};
+use crate::system::Files;
 
 type Compiled = (Arc<Source>, Result<Arc<Script>, SyntaxError>);
 
@@ -23,6 +25,15 @@ impl Program {
     pub fn from_file(path: PathBuf, text: impl Into<String>) -> Arc<Program> {
         let source = Source::new(path.to_string_lossy(), text);
         Arc::new(Program { path: Some(path), source, scripts: RwLock::default() })
+    }
+
+    pub fn read(files: &dyn Files, path: &Path) -> io::Result<Arc<Program>> {
+        // A pipe, such as a shell's `<(...)`, can be read but has no real path.
+        let text = files.read_text(path)?;
+        Ok(match files.real_path(path) {
+            Ok(real) => Program::from_file(real, text),
+            Err(_) => Program::from_text(&path.to_string_lossy(), text),
+        })
     }
 
     /// `name` is for stack traces, as `[eval]` is.

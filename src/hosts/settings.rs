@@ -1,6 +1,6 @@
 //! The options of every command that runs a program.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use jiff::tz::TimeZone;
 
@@ -13,6 +13,14 @@ pub enum HostKind {
     #[default]
     Node,
     Browser,
+}
+
+impl HostKind {
+    /// A page needs the browser.
+    pub fn required_by(file: &Path) -> Option<HostKind> {
+        let extension = file.extension()?.to_ascii_lowercase();
+        (extension == "html" || extension == "htm").then_some(HostKind::Browser)
+    }
 }
 
 /// The default is a run that gives the same bytes everywhere.

@@ -4,7 +4,16 @@ use std::fmt::Display;
 
 use crate::builtins::error::{self, RANGE_ERROR, TYPE_ERROR};
 use crate::heap::{Object, Unpacked, Value};
-use crate::runtime::{Builtin, Throw, Vm};
+use crate::runtime::{Builtin, Throw, Vm, method};
+
+/// The same errors, for library code in JavaScript. Each throws.
+pub(super) static CHECKS: Builtin = Builtin::object(
+    "checks",
+    &[method("invalidArgumentType", 3, |vm, call| {
+        let (name, expected) = (vm.to_text(call.arg(0))?, vm.to_text(call.arg(1))?);
+        Err(invalid_argument_type(vm, &name, &expected, call.arg(2)))
+    })],
+);
 
 pub fn new_coded_error(vm: &mut Vm, kind: &'static Builtin, code: &'static str, message: impl Display) -> Object {
     let error = error::new_error(vm, kind, &message.to_string());

@@ -83,6 +83,10 @@ impl NodeLoop {
         self.has_ready_work() || self.timers.keep_loop_alive() || self.event_loop.has_operations()
     }
 
+    pub fn next_timer(&self) -> Option<Task> {
+        self.timers.first_after(Time::ZERO).map(|(_, task)| task)
+    }
+
     fn has_ready_work(&self) -> bool {
         self.immediates.keep_loop_alive() || !self.closing.borrow().is_empty()
     }

@@ -47,7 +47,9 @@ fn to_path(vm: &mut Vm, call: Call) -> Completion<Value> {
         (_, Some(view), _) => String::from_utf8_lossy(&view.bytes()).into_owned(),
         (.., Some(href)) => match path_from_url(&href.to_string()) {
             Some(path) => path.to_string_lossy().into_owned(),
-            None => return Err(throw_coded(vm, &TYPE_ERROR, "ERR_INVALID_URL_SCHEME", "The URL must be of scheme file")),
+            None => {
+                return Err(throw_coded(vm, &TYPE_ERROR, "ERR_INVALID_URL_SCHEME", "The URL must be of scheme file"));
+            }
         },
         _ => return Err(invalid_argument_type(vm, name, "of type string or an instance of Buffer or URL", value)),
     };
@@ -120,7 +122,8 @@ fn contents(vm: &mut Vm, bytes: Vec<u8>, as_text: Value) -> Completion<Value> {
 /// `describe(systemCall, path)` follows a link unless the call is `lstat`.
 fn describe(vm: &mut Vm, call: Call) -> Completion<Value> {
     let keeps_link = call.arg(0).as_string().is_some_and(|name| name.is("lstat"));
-    let metadata = perform(vm, call, |files, path| if keeps_link { files.link_metadata(path) } else { files.metadata(path) })?;
+    let metadata =
+        perform(vm, call, |files, path| if keeps_link { files.link_metadata(path) } else { files.metadata(path) })?;
     let kind = vm.static_value(match metadata.kind {
         FileKind::File => "file",
         FileKind::Directory => "directory",

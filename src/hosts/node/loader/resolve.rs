@@ -143,7 +143,8 @@ impl Resolver<'_> {
 
     /// Its package's `main`, or its index.
     fn folder(&mut self, folder: &Path) -> Completion<Option<PathBuf>> {
-        let main = package::at(self.vm, folder)?.and_then(|package| Some(normalize(&folder.join(package.text("main")?))));
+        let main =
+            package::at(self.vm, folder)?.and_then(|package| Some(normalize(&folder.join(package.text("main")?))));
         let candidates = main.into_iter().flat_map(|main| [main.clone(), main.join("index")]);
         Ok(candidates.chain([folder.join("index")]).find_map(|candidate| self.file_with_extension(&candidate)))
     }

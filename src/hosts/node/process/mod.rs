@@ -45,7 +45,6 @@ pub(super) static PROCESS: Builtin = Builtin::object("process", MEMBERS).extends
 pub(super) struct Process {
     pub exit_code: Cell<Option<i32>>,
     is_exiting: Cell<bool>,
-
 }
 
 trace_fields!(Process);

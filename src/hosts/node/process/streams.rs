@@ -20,9 +20,8 @@ const CHUNK_BYTES: usize = 1 << 16;
 const INPUT_LATENCY: Latency = Latency { usual: Time::ZERO, least: Time::ZERO, most: Time::from_secs(60) };
 
 /// Writing is synchronous, as it is in Node to a file or a terminal, so there is nothing to cork or to drain.
-static WRITE_STREAM: Builtin = Builtin::class("WriteStream", 0, |vm, _| Err(vm.type_error("Illegal constructor")))
-    .extends(&EMITTER)
-    .prototype(&[
+static WRITE_STREAM: Builtin =
+    Builtin::class("WriteStream", 0, |vm, _| Err(vm.type_error("Illegal constructor"))).extends(&EMITTER).prototype(&[
         method("write", 3, write),
         method("end", 3, end),
         method("cork", 0, |_, _| Ok(Value::UNDEFINED)),
@@ -88,10 +87,8 @@ fn end(vm: &mut Vm, call: Call) -> Completion<Value> {
     Ok(call.this())
 }
 
-pub static STDIN_BINDING: Builtin = Builtin::object(
-    "stdin",
-    &[method("whenReadable", 1, when_readable), method("read", 1, read)],
-);
+pub static STDIN_BINDING: Builtin =
+    Builtin::object("stdin", &[method("whenReadable", 1, when_readable), method("read", 1, read)]);
 
 fn when_readable(vm: &mut Vm, call: Call) -> Completion<Value> {
     let event_loop = EventLoop::of(vm);

@@ -9,8 +9,8 @@ use crate::hosts::node::NodeLoop;
 use crate::runtime::{Builtin, Call, Completion, Vm, getter, method};
 use crate::trace_fields;
 
-static IMMEDIATE: Builtin =
-    Builtin::class("Immediate", 2, |vm, _| Err(vm.type_error("Illegal constructor"))).prototype(&[
+static IMMEDIATE: Builtin = Builtin::class("Immediate", 2, |vm, _| Err(vm.type_error("Illegal constructor")))
+    .prototype(&[
         method("ref", 0, |vm, call| set_state(vm, call, State::Referenced)),
         method("unref", 0, |vm, call| set_state(vm, call, State::Unreferenced)),
         method("hasRef", 0, |vm, call| is_in_state(vm, call, State::Referenced)),

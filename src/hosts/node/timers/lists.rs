@@ -63,8 +63,10 @@ impl TimerLists {
     pub(super) fn append(&self, timer: Instance<Timeout>) {
         self.unlink(timer);
         let mut lists = self.by_duration.borrow_mut();
-        let list = lists.entry(timer.duration).or_insert_with(|| {
-            List { key: self.by_expiry.borrow_mut().insert(timer.due(), timer.duration), first: None, last: None }
+        let list = lists.entry(timer.duration).or_insert_with(|| List {
+            key: self.by_expiry.borrow_mut().insert(timer.due(), timer.duration),
+            first: None,
+            last: None,
         });
         timer.links.is_listed.set(true);
         timer.links.previous.set(list.last);

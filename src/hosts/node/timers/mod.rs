@@ -68,9 +68,10 @@ fn coerce_delay(vm: &mut Vm, value: Value) -> Completion<u32> {
     let delay = match value.as_number() {
         Some(delay) => delay,
         None if value.is_undefined() => 1.0,
-        None => vm.to_numeric(value)?.as_number().ok_or_else(|| {
-            vm.type_error("Cannot mix BigInt and other types, use explicit conversions")
-        })?,
+        None => vm
+            .to_numeric(value)?
+            .as_number()
+            .ok_or_else(|| vm.type_error("Cannot mix BigInt and other types, use explicit conversions"))?,
     };
     let (name, complaint) = match delay {
         0.0..=LONGEST_DELAY => return Ok((delay as u32).max(1)),

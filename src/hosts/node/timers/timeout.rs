@@ -22,7 +22,9 @@ static TIMEOUT: Builtin = Builtin::class("Timeout", 5, |vm, _| Err(vm.type_error
         read(vm, call, |timer| if timer.life.get() == Life::Cleared { Value::int(-1) } else { timer.duration.into() })
     }),
     getter("_idleStart", |vm, call| read(vm, call, |timer| (timer.start.get() as f64).into())),
-    getter("_repeat", |vm, call| read(vm, call, |timer| if timer.repeats() { timer.duration.into() } else { Value::NULL })),
+    getter("_repeat", |vm, call| {
+        read(vm, call, |timer| if timer.repeats() { timer.duration.into() } else { Value::NULL })
+    }),
     getter("_destroyed", |vm, call| read(vm, call, |timer| (timer.life.get() != Life::Active).into())),
 ]);
 
