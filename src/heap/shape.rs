@@ -220,7 +220,7 @@ impl Shape {
     }
 
     /// Changes a dictionary so that what was cached about it no longer holds.
-    fn renew_id(self) {
+    pub(crate) fn renew_id(self) {
         debug_assert!(self.is_dictionary);
         self.id.set(self.heap().next_shape_id());
     }

@@ -84,7 +84,12 @@ impl Value {
 
     #[inline(always)]
     pub(crate) const fn is_signal(self) -> bool {
-        self.bits() < FIRST_CONSTANT
+        Value::is_signal_or_zero(self.bits())
+    }
+
+    #[inline(always)]
+    pub(crate) const fn is_signal_or_zero(bits: u64) -> bool {
+        bits < FIRST_CONSTANT
     }
 
     #[inline(always)]

@@ -27,6 +27,16 @@ impl Vm {
         if self.heap.countdown.spend(1) { self.poll() } else { Ok(()) }
     }
 
+    /// The same for a loop, which a limit's message should be able to point at.
+    #[inline(always)]
+    pub(crate) fn tick_at(&mut self, position: u32) -> Completion<()> {
+        if !self.heap.countdown.spend(1) {
+            return Ok(());
+        }
+        self.stack.set_position(position);
+        self.poll()
+    }
+
     /// Counts a built-in's work, at about a step for each element or sixteen characters. It never collects.
     #[inline(always)]
     pub fn charge(&mut self, steps: usize) -> Completion<()> {

@@ -124,15 +124,13 @@ impl Vm {
     }
 
     pub fn get_iterator(&mut self, iterable: Value) -> Completion<IteratorRecord> {
-        match self.try_get_iterator(iterable)? {
-            Some(record) => Ok(record),
-            None => {
-                let subject = self.describe_with_type(iterable);
-                Err(self.type_error(format_args!(
-                    "{subject} is not iterable (cannot read property Symbol(Symbol.iterator))"
-                )))
-            }
-        }
+        self.try_get_iterator(iterable)?.ok_or_else(|| self.not_iterable(iterable))
+    }
+
+    #[cold]
+    pub fn not_iterable(&mut self, value: Value) -> Throw {
+        let subject = self.describe_with_type(value);
+        self.type_error(format_args!("{subject} is not iterable (cannot read property Symbol(Symbol.iterator))"))
     }
 
     /// `None` if the value is not iterable, for a caller that can word that better.

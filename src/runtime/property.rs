@@ -158,6 +158,19 @@ impl Vm {
         self.insist(verdict, object, Some(key))
     }
 
+    /// `target[key] = value`, for primitives too. Sloppy code ignores a refusal.
+    pub fn assign(&mut self, target: Value, key: PropertyKey, value: Value, is_strict: bool) -> Completion<()> {
+        if target.is_nullish() {
+            let target = self.describe(target);
+            return Err(self.type_error(format_args!("Cannot set properties of {target} (setting '{key}')")));
+        }
+        self.pin(target);
+        self.pin(value);
+        let object = self.to_object(target)?;
+        let verdict = self.try_set(object, key, value, target)?;
+        if is_strict { self.insist(verdict, target, Some(key)) } else { Ok(()) }
+    }
+
     pub fn try_set(&mut self, object: Object, key: PropertyKey, value: Value, receiver: Value) -> Completion<Verdict> {
         if receiver.is(object.into()) {
             let stored = match key.as_index() {

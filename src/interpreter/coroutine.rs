@@ -1,0 +1,169 @@
+//! Suspends and resumes the body of a generator or async function.
+//!
+//! Suspending copies the frame's slots into the coroutine and unwinds like a throw that nothing catches. Resuming copies
+//! them back and walks down from the root of the body again. On the way down, `Vm::resume_point` makes sequences skip
+//! what they have done and makes operands give their saved results, until the walk reaches the point that suspended.
+
+use std::cell::Cell;
+
+use super::code::Resumable;
+use super::nodes::Evaluate;
+use crate::heap::{Instance, Object, ObjectData, Value};
+use crate::runtime::{Completion, Throw, Unwinding, Vm};
+use crate::stack::{Activation, Frame};
+use crate::trace_fields;
+
+/// Its object's elements hold the saved operands, and after them the frame's slots.
+pub struct Coroutine {
+    function: Object,
+    saved_count: u32,
+    /// Zero until it has suspended somewhere.
+    point: Cell<u32>,
+    position: Cell<u32>,
+    pub(super) suspension: Cell<SuspensionKind>,
+    pub(super) resumption: Cell<ResumptionKind>,
+}
+
+trace_fields!(Coroutine: function);
+
+impl ObjectData for Coroutine {
+    fn class_name(&self) -> &'static str {
+        "Coroutine"
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Resumption {
+    Next(Value),
+    Throw(Value),
+    Return(Value),
+}
+
+/// The body does all of its own awaiting: of what an async generator yields or returns, and of a `Return` resumption.
+#[derive(Clone, Copy)]
+pub enum Suspension {
+    Yield(Value),
+    /// A sync `yield*` passes on the inner iterator's result object as it is.
+    YieldResult(Value),
+    Await(Value),
+    Return(Value),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ResumptionKind {
+    Next,
+    Throw,
+    Return,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum SuspensionKind {
+    Yield,
+    YieldResult,
+    Await,
+}
+
+impl Coroutine {
+    pub fn function(&self) -> Object {
+        self.function
+    }
+
+    /// The offset in the function's source of the `yield` or `await` at which it waits.
+    pub fn position(&self) -> u32 {
+        self.position.get()
+    }
+}
+
+impl Instance<Coroutine> {
+    /// Copies the first `live` slots out of the frame.
+    #[inline]
+    pub(super) fn save(self, frame: Frame, live: u32, point: u32, position: u32) {
+        let object = self.object();
+        object.resize_elements((self.saved_count + live) as usize);
+        object.elements()[self.saved_count as usize..].iter().zip(frame.slots(0, live as usize)).for_each(|(cell, &value)| cell.set(value));
+        self.point.set(point);
+        self.position.set(position);
+    }
+}
+
+impl Vm {
+    /// The coroutine of the running function, which is also put in its frame's `slot`.
+    pub(super) fn new_coroutine(&mut self, frame: Frame, slot: u32) -> Instance<Coroutine> {
+        let function = frame.callee();
+        let saved_count = with_resumable(function, |resumable, _| resumable.saved_count);
+        let (suspension, resumption) = (Cell::new(SuspensionKind::Yield), Cell::new(ResumptionKind::Next));
+        let data = Coroutine { function, saved_count, point: Cell::new(0), position: Cell::new(0), suspension, resumption };
+        let coroutine = self.heap.new_instance(self.realm.null_shape, &[], data);
+        coroutine.object().reserve_elements((saved_count + slot + 6) as usize);
+        coroutine.object().resize_elements(saved_count as usize);
+        frame.set(slot, coroutine.into());
+        coroutine
+    }
+
+    /// Runs a coroutine until it suspends or ends. After an `Err` or a `Return` it must not be resumed again.
+    pub fn resume(&mut self, coroutine: Instance<Coroutine>, resumption: Resumption) -> Completion<Suspension> {
+        let (kind, value) = match resumption {
+            Resumption::Next(value) => (ResumptionKind::Next, value),
+            Resumption::Throw(value) => (ResumptionKind::Throw, value),
+            Resumption::Return(value) => (ResumptionKind::Return, value),
+        };
+        coroutine.resumption.set(kind);
+        self.in_flight = value;
+        let result = self.protecting_pins(|vm| with_resumable(coroutine.function, |resumable, size| vm.run_coroutine(coroutine, resumable, size)));
+        let is_suspended = result.is_err() && self.unwinding == Unwinding::Suspend;
+        let value = match result {
+            Ok(result) => self.returned_value(result),
+            Err(throw) if matches!(self.unwinding, Unwinding::Exception | Unwinding::Halt(_)) => return Err(throw),
+            Err(_) => self.in_flight,
+        };
+        self.pin(value);
+        Ok(match is_suspended.then(|| coroutine.suspension.get()) {
+            Some(SuspensionKind::Yield) => Suspension::Yield(value),
+            Some(SuspensionKind::YieldResult) => Suspension::YieldResult(value),
+            Some(SuspensionKind::Await) => Suspension::Await(value),
+            None => Suspension::Return(value),
+        })
+    }
+
+    #[inline(always)]
+    fn run_coroutine(&mut self, coroutine: Instance<Coroutine>, resumable: &Resumable, frame_size: u32) -> Completion<Value> {
+        let object = coroutine.object();
+        let slots = &object.elements()[coroutine.saved_count as usize..];
+        if slots.is_empty() {
+            // An async function starts in the frame of its call.
+            return resumable.body.evaluate(self, self.stack.top().frame);
+        }
+        let frame = self.stack.free_space();
+        self.ensure_room(frame, frame_size)?;
+        (0..).zip(slots).for_each(|(slot, cell)| frame.set(slot, cell.get()));
+        self.stack.push(Activation::new(frame, 0, false));
+        let result = self.tick().and_then(|()| {
+            self.resume_point = coroutine.point.get();
+            if self.resume_point == 0 {
+                self.take_resumption(coroutine.resumption.get())?;
+            }
+            resumable.body.evaluate(self, frame)
+        });
+        self.stack.pop();
+        result
+    }
+
+    /// Makes the value that a coroutine was resumed with the result of its `yield` or `await`, or unwinds with it.
+    #[inline(always)]
+    pub(super) fn take_resumption(&mut self, kind: ResumptionKind) -> Result<Value, Throw> {
+        match kind {
+            ResumptionKind::Next => Ok(self.in_flight),
+            ResumptionKind::Throw => Err(self.throw(self.in_flight)),
+            ResumptionKind::Return => Err(self.unwind(Unwinding::Return, self.in_flight)),
+        }
+    }
+}
+
+#[inline(always)]
+fn with_resumable<T>(function: Object, action: impl FnOnce(&Resumable, u32) -> T) -> T {
+    let code = function.code();
+    let executable = code.as_ref().and_then(|code| code.executable.get());
+    let found = executable.and_then(|executable| Some((executable.resumable.as_ref()?, executable.frame_size)));
+    let (resumable, frame_size) = found.expect("only a running generator or async function makes a coroutine");
+    action(resumable, frame_size)
+}

@@ -1,0 +1,130 @@
+//! Code that is made from strings: `eval` and `new Function`.
+
+use std::sync::Arc;
+
+use loopscope_grammar::ast::{ExpressionKind, StatementKind};
+use loopscope_grammar::{Options, SyntaxError, SyntaxErrorKind};
+
+use super::scopes::{BindingId, BindingKind, ScopeId, ScopeKind, Scopes, Setting};
+use super::{Script, Source, Unit};
+use crate::heap::{Gc, JsString, Value, Variable};
+use crate::runtime::{Call, Completion, Native, Throw, Vm};
+
+/// Called by any other name than `eval`, it runs in the global scope.
+pub static EVAL: Native = Native::new("eval", 1, |vm, call| {
+    let Some(text) = call.arg(0).as_string() else { return Ok(call.arg(0)) };
+    vm.evaluate_globally(text, Setting::Eval)
+});
+
+/// Where the parser expects U+D800 to be, since UTF-8 has no room for a lone surrogate.
+const ENCODED_SURROGATES: u32 = 0x10F800;
+
+impl Vm {
+    fn evaluate_globally(&mut self, text: JsString, setting: Setting) -> Completion<Value> {
+        let script = self.compile_text(text, Options::default(), setting, Scopes::default())?;
+        let unit = self.new_inner_unit(script);
+        let function = self.top_level_function(unit);
+        self.call(function, Value::UNDEFINED, &[])
+    }
+
+    /// Runs `text` as if it stood in `scope`. `variables` are the cells of that scope's visible bindings.
+    pub(super) fn evaluate_directly(&mut self, text: JsString, caller: &Unit, scope: ScopeId, is_strict: bool, variables: impl Iterator<Item = Variable>) -> Completion<Value> {
+        let outside = caller.script.scopes.seen_from(scope);
+        let innermost = ScopeId(outside.scopes.len() as u32 - 1);
+        let receiver = outside.receiver(innermost);
+        let options = Options {
+            strict: is_strict,
+            allow_new_target: receiver.is_some(),
+            allow_super_property: receiver.is_some_and(|(_, receiver)| receiver.home.is_some()),
+            allow_super_call: receiver.is_some_and(|(_, receiver)| receiver.is_derived_constructor),
+            in_field_initializer: receiver.is_some_and(|(scope, _)| matches!(outside[scope].kind, ScopeKind::Fields | ScopeKind::Statics)),
+            private_names: outside.bindings.iter().map(|binding| binding.name.clone()).filter(|name| name.starts_with('#')).collect(),
+            ..Options::default()
+        };
+        let script = self.compile_text(text, options, Setting::Eval, outside)?;
+        let mut variables_declared = script.scopes.escaping.iter().filter(|(_, kind)| *kind != BindingKind::BlockFunction);
+        if let Some((name, _)) = variables_declared.find(|(name, _)| collides(&script.scopes, innermost, name)) {
+            return Err(self.already_declared(name));
+        }
+        let unit = self.new_inner_unit(script);
+        unit.variables.borrow_mut().extend((0..).map(BindingId).zip(variables));
+        let function = self.top_level_function(unit);
+        self.call(function, Value::UNDEFINED, &[])
+    }
+
+    /// What `new Function(...)` and its async and generator kin do. `keyword` is `"function"`, `"async function*"`...
+    pub fn create_dynamic_function(&mut self, call: Call, keyword: &str) -> Completion<Value> {
+        let mut parts = Vec::new();
+        for &argument in call.args() {
+            parts.push(encode(self.to_string(argument)?).0);
+        }
+        let body = parts.pop().unwrap_or_default();
+        let head = format!("({keyword} anonymous({}\n) {{\n", parts.join(","));
+        let options = Options { encoded_surrogates: true, ..Options::default() };
+        // Each half must stand alone, or a comment or bracket could reach from one into the other.
+        let mut script = None;
+        for text in [format!("{head}}})"), format!("{head}{body}\n}})")] {
+            let compiled = Script::compile_in(Source::new("<anonymous>", text), &options, Setting::DynamicFunction, Scopes::default());
+            script = Some(compiled.map_err(|error| self.throw_syntax_error(&error))?).filter(|script| is_one_function(script));
+            if script.is_none() {
+                break;
+            }
+        }
+        let Some(script) = script else { return Err(self.syntax_error("Arg string terminates parameters early")) };
+        let unit = self.new_inner_unit(script);
+        let top_level = self.top_level_function(unit);
+        let function = self.call(top_level, Value::UNDEFINED, &[])?.known_object();
+        if let Some(new_target) = call.new_target()
+            && let Some(prototype) = self.get(new_target, "prototype")?.as_object()
+        {
+            let verdict = self.set_prototype_of(function, Some(prototype))?;
+            self.insist(verdict, function, None)?;
+        }
+        Ok(function.into())
+    }
+
+    fn compile_text(&mut self, text: JsString, options: Options, setting: Setting, outside: Scopes) -> Completion<Arc<Script>> {
+        self.charge(text.len())?;
+        let (text, encoded_surrogates) = encode(text);
+        let compiled = Script::compile_in(Source::new("<anonymous>", text), &Options { encoded_surrogates, ..options }, setting, outside);
+        compiled.map_err(|error| self.throw_syntax_error(&error))
+    }
+
+    fn throw_syntax_error(&mut self, error: &SyntaxError) -> Throw {
+        if error.kind == SyntaxErrorKind::TooDeep { self.stack_overflow() } else { self.syntax_error(&error.message) }
+    }
+
+    /// A unit whose `import()`s are relative to the code that made it.
+    fn new_inner_unit(&mut self, script: Arc<Script>) -> Gc<Unit> {
+        let unit = self.new_unit(script);
+        let caller = self.activations().iter().rev().find_map(|activation| activation.callee().code());
+        unit.owner.set(caller.map_or(Value::UNDEFINED, |code| code.unit.owner.get()));
+        unit
+    }
+}
+
+/// Whether a sloppy `eval` in `scope` may not declare a `var` of this name.
+fn collides(scopes: &Scopes, scope: ScopeId, name: &str) -> bool {
+    // An `eval` among the parameters declares outside them, so it collides with them too.
+    let parameters = scopes.var_scope(scope).filter(|&scope| scopes[scope].precedes_body);
+    let parameter = parameters.and_then(|scope| scopes[scope].names.get(name));
+    scopes.blocks_var(scope, name) || parameter.is_some_and(|&binding| scopes[binding].kind != BindingKind::OwnName)
+}
+
+fn is_one_function(script: &Script) -> bool {
+    let [statement] = &script.program.body[..] else { return false };
+    matches!(&statement.kind, StatementKind::Expression(expression) if matches!(expression.kind, ExpressionKind::Function(_)))
+}
+
+/// The text as UTF-8, and whether it had a lone surrogate.
+fn encode(text: JsString) -> (String, bool) {
+    if let Some(ascii) = text.units().as_ascii() {
+        return (ascii.to_owned(), false);
+    }
+    let mut had_surrogate = false;
+    let characters = char::decode_utf16(text.units().iter()).filter_map(|decoded| {
+        had_surrogate |= decoded.is_err();
+        decoded.map_or_else(|lone| char::from_u32(ENCODED_SURROGATES + u32::from(lone.unpaired_surrogate() - 0xD800)), Some)
+    });
+    (characters.collect(), had_surrogate)
+}

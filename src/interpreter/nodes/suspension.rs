@@ -1,0 +1,89 @@
+//! The nodes that know about `yield` and `await`. `coroutine.rs` says how they work together.
+
+use std::ops::Range;
+
+use super::*;
+use crate::heap::Instance;
+use crate::interpreter::Coroutine;
+use crate::interpreter::coroutine::SuspensionKind;
+use crate::runtime::Unwinding;
+
+#[inline(always)]
+fn coroutine(frame: Frame, slot: u32) -> Instance<Coroutine> {
+    frame.get(slot).downcast().expect("a resumable body starts by putting its coroutine in this slot")
+}
+
+/// A `yield` or an `await`.
+pub struct Suspend {
+    pub operand: Input,
+    pub kind: SuspensionKind,
+    pub point: u32,
+    pub coroutine_slot: u32,
+    /// How many of the frame's slots are in use here.
+    pub live_slots: u32,
+    /// If set, a `throw()` or `return()` does not unwind from here. This slot gets the kind of resumption instead.
+    pub kind_slot: Option<u32>,
+    pub position: u32,
+}
+
+impl Evaluate for Suspend {
+    fn evaluate(&self, vm: &mut Vm, frame: Frame) -> Completion<Value> {
+        let coroutine = coroutine(frame, self.coroutine_slot);
+        if vm.resume_point != self.point {
+            let value = self.operand.evaluate(vm, frame)?;
+            coroutine.save(frame, self.live_slots, self.point, self.position);
+            coroutine.suspension.set(self.kind);
+            vm.stack.set_position(self.position);
+            return Err(vm.unwind(Unwinding::Suspend, value));
+        }
+        vm.resume_point = 0;
+        let Some(slot) = self.kind_slot else { return vm.take_resumption(coroutine.resumption.get()) };
+        frame.set(slot, Value::int(coroutine.resumption.get() as i32));
+        Ok(vm.in_flight)
+    }
+}
+
+/// An operand that comes before a suspension. On the way back down to that point, it gives its earlier result.
+pub struct Saved {
+    pub operand: Node,
+    /// The points inside the operand itself.
+    pub points: Range<u32>,
+    pub coroutine_slot: u32,
+    pub index: u32,
+}
+
+impl Evaluate for Saved {
+    fn evaluate(&self, vm: &mut Vm, frame: Frame) -> Completion<Value> {
+        let storage = coroutine(frame, self.coroutine_slot).object();
+        if vm.resume_point != 0 && !self.points.contains(&vm.resume_point) {
+            return Ok(storage.elements()[self.index as usize].get());
+        }
+        let value = self.operand.evaluate(vm, frame)?;
+        if !value.is_signal() {
+            storage.elements()[self.index as usize].set(value);
+        }
+        Ok(value)
+    }
+}
+
+/// A sequence that jumps straight to the statement that is being resumed.
+pub struct ResumableSequence {
+    pub steps: Box<[Node]>,
+    /// The points of the steps that have any, with each one's place in `steps`.
+    pub entries: Box<[(Range<u32>, usize)]>,
+}
+
+impl Evaluate for ResumableSequence {
+    fn evaluate(&self, vm: &mut Vm, frame: Frame) -> Completion<Value> {
+        let resumed = || self.entries.iter().find(|(points, _)| points.contains(&vm.resume_point)).map_or(0, |&(_, index)| index);
+        let first = if vm.resume_point == 0 { 0 } else { resumed() };
+        let mut result = Ok(Value::UNDEFINED);
+        for step in &self.steps[first..] {
+            result = step.evaluate(vm, frame);
+            if is_abrupt(&result) {
+                break;
+            }
+        }
+        result
+    }
+}

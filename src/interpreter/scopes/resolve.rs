@@ -1,0 +1,157 @@
+//! Matches uses with declarations, and then decides where each variable lives and what each closure captures.
+
+use rustc_hash::FxHashSet;
+
+use super::collect::{Access, Collector};
+use super::functions::has_simple_parameters;
+use super::*;
+
+impl Collector<'_> {
+    pub fn resolve(mut self) -> Scopes {
+        self.hoist_block_functions();
+        let Collector { mut scopes, uses, direct_evals, exports, .. } = self;
+        let mut arguments_access = FxHashMap::default();
+        let mut note = |scopes: &mut Scopes, binding: BindingId, scope: ScopeId, position: u32, access: Access| {
+            scopes.use_binding(binding, scope, position);
+            scopes[binding].is_reassigned |= access == Access::Write;
+            if scopes[binding].kind == BindingKind::Arguments {
+                arguments_access.entry(binding).and_modify(|worst: &mut Access| *worst = access.max(*worst)).or_insert(access);
+            }
+        };
+        for used in uses {
+            let Resolution { dynamic, binding } = scopes.lookup(used.scope, used.name);
+            for scope in dynamic {
+                let object = scopes[scope].names[DYNAMIC];
+                note(&mut scopes, object, used.scope, used.position, Access::Read);
+            }
+            binding.into_iter().for_each(|binding| note(&mut scopes, binding, used.scope, used.position, used.access));
+        }
+        for scope in direct_evals.into_iter().collect::<FxHashSet<_>>() {
+            for binding in scopes.visible_bindings(scope) {
+                note(&mut scopes, binding, scope, 0, Access::Write);
+                scopes[binding].is_captured = true;
+            }
+        }
+        let top = scopes[FunctionId::TOP].scope;
+        for name in exports {
+            let binding = scopes[top].names[name];
+            (scopes[binding].is_used, scopes[binding].is_captured) = (true, true);
+        }
+        scopes.share_parameters_with_body();
+        arguments_access.into_iter().for_each(|(binding, access)| scopes.map_arguments(binding, access));
+        scopes.choose_storage();
+        std::mem::take(&mut scopes.crossings).into_iter().for_each(|(function, binding)| scopes.capture(function, binding));
+        scopes
+    }
+
+    /// In sloppy code a function in a block is also a `var`, unless that would be a conflict.
+    fn hoist_block_functions(&mut self) {
+        for (block, name, function) in std::mem::take(&mut self.block_functions) {
+            let Some(outer) = self.scopes[block].parent else { continue };
+            let owner = self.scopes[self.scopes[block].function.unwrap_or(FunctionId::TOP)].scope;
+            let is_taken = self.scopes[owner].names.get(name).is_some_and(|&own| self.scopes[own].kind == BindingKind::Parameter);
+            let is_global_lexical = self.scopes.var_scope(outer).is_none()
+                && self.scopes.escaping.iter().any(|(own, kind)| matches!(kind, BindingKind::Let | BindingKind::Const) && own == name);
+            if !is_taken && !is_global_lexical && !self.scopes.blocks_var(outer, name) {
+                self.declare_var(outer, name, BindingKind::BlockFunction);
+                self.scopes[function].escapes_block = true;
+                if let Some(scope) = self.scopes.var_scope(outer) {
+                    self.uses.push(collect::Use { scope, name, position: u32::MAX, access: Access::Write });
+                }
+            }
+        }
+    }
+}
+
+impl Scopes {
+    pub(super) fn add_binding(&mut self, scope: ScopeId, name: &str, kind: BindingKind, ready_at: u32) {
+        let fresh = BindingId(self.bindings.len() as u32);
+        let id = *self[scope].names.entry(name.into()).or_insert(fresh);
+        let (storage, name) = (Storage::Slot, name.into());
+        let binding = Binding { name, kind, scope, storage, is_used: false, is_captured: false, is_reassigned: false, is_used_early: false, ready_at };
+        if id == fresh {
+            self.bindings.push(binding);
+        } else if kind == BindingKind::Function && self[id].kind == BindingKind::Parameter {
+            self[id].is_reassigned = true;
+        } else if kind != BindingKind::Hidden && (kind != BindingKind::Var || self[id].kind == BindingKind::OwnName) {
+            self[id] = binding;
+        }
+    }
+
+    pub(super) fn make_dynamic(&mut self, scope: ScopeId) {
+        self[scope].is_dynamic = true;
+        self.add_binding(scope, DYNAMIC, BindingKind::Hidden, 0);
+    }
+
+    pub(super) fn use_binding(&mut self, id: BindingId, from: ScopeId, mut position: u32) {
+        let (owner, user) = (self[self[id].scope].function, self[from].function);
+        if let Some(mut function) = user.filter(|_| user != owner && owner.is_some()) {
+            self.crossings.push((function, id));
+            self[id].is_captured = true;
+            while let Some(parent) = self[function].parent.filter(|&parent| Some(parent) != owner) {
+                function = parent;
+            }
+            position = self[function].created_at;
+        }
+        self[id].is_used = true;
+        self[id].is_used_early |= self.may_be_early(id, position);
+    }
+
+    /// A `var` in a body that has a scope of its own starts as a copy of the parameter of its name.
+    fn share_parameters_with_body(&mut self) {
+        for index in 0..self.bindings.len() {
+            if let Some(parameter) = self.shadowed_parameter(BindingId(index as u32)) {
+                self[parameter].is_used = true;
+            }
+        }
+    }
+
+    pub(in crate::interpreter) fn shadowed_parameter(&self, id: BindingId) -> Option<BindingId> {
+        let binding = &self[id];
+        let parameters = self[binding.scope].parent.filter(|_| binding.kind == BindingKind::Var && self[binding.scope].kind == ScopeKind::Body)?;
+        self[parameters].names.get(&binding.name).copied().filter(|&own| self[own].kind != BindingKind::OwnName)
+    }
+
+    fn map_arguments(&mut self, arguments: BindingId, access: Access) {
+        let scope = self[arguments].scope;
+        let Some(id) = self[scope].function else { return };
+        // `arguments.callee` could call it again.
+        self[id].runs_once &= access == Access::Length;
+        let parameters: Vec<_> = self[scope].names.values().copied().filter(|&own| self[own].kind == BindingKind::Parameter).collect();
+        let could_show = access > Access::Element || access == Access::Element && parameters.iter().any(|&own| self[own].is_reassigned);
+        let is_tied = !self[id].is_strict && matches!(&self[id].body, Body::Function(function) if has_simple_parameters(function));
+        if could_show && is_tied && !parameters.is_empty() {
+            self[id].maps_arguments = true;
+            for parameter in parameters {
+                let parameter = &mut self[parameter];
+                (parameter.is_used, parameter.is_captured, parameter.is_reassigned) = (true, true, true);
+            }
+        }
+    }
+
+    fn choose_storage(&mut self) {
+        // A parent comes before its children.
+        for index in 0..self.functions.len() {
+            let parent_runs_once = self.functions[index].parent.is_none_or(|parent| self[parent].runs_once);
+            self.functions[index].runs_once &= parent_runs_once;
+        }
+        for id in (0..self.bindings.len() as u32).map(BindingId) {
+            let (binding, scope) = (&self[id], &self[self[id].scope]);
+            let is_entered_once = scope.function.is_none_or(|function| self[function].runs_once && !scope.repeats);
+            let is_shared = binding.is_captured || binding.kind == BindingKind::Import || scope.function.is_none();
+            self[id].storage = match (is_shared, is_entered_once) {
+                (true, true) => Storage::Fixed,
+                (true, false) if binding.is_reassigned || binding.is_used_early => Storage::Cell,
+                _ => Storage::Slot,
+            };
+        }
+    }
+
+    /// A closure can only copy from its maker, so every function on the way to the owner captures the binding too.
+    fn capture(&mut self, mut function: FunctionId, binding: BindingId) {
+        let owner = self[self[binding].scope].function;
+        while self[binding].storage != Storage::Fixed && Some(function) != owner && self[function].captures.insert(binding) {
+            function = self[function].parent.unwrap_or(FunctionId::TOP);
+        }
+    }
+}
