@@ -22,7 +22,9 @@ impl ArgumentsTemplate {
         let poison = (!has_callee).then(|| vm.heap.alloc(Accessor { get: thrower, set: thrower }).into());
         let callee = if has_callee { Attributes::HIDDEN } else { Attributes::ACCESSOR };
         let properties = [("length", Attributes::HIDDEN), ("callee", callee), ("@@iterator", Attributes::HIDDEN)];
-        let shape = properties.into_iter().fold(vm.realm.object_shape, |shape, (name, attributes)| shape.with(vm.key(name), attributes));
+        let shape = properties
+            .into_iter()
+            .fold(vm.realm.object_shape, |shape, (name, attributes)| shape.with(vm.key(name), attributes));
         let template = ArgumentsTemplate { shape, poison, iterator: vm.shared_native(&ARRAY_VALUES).into() };
         let sample = template.instantiate(vm, Value::UNDEFINED, &[]);
         (template, sample)
@@ -82,7 +84,9 @@ impl Exotic for MappedArguments {
 
     fn own_property(&self, vm: &mut Vm, object: Object, key: PropertyKey) -> Completion<Option<Property>> {
         let stored = vm.ordinary_own_property(object, key)?;
-        Ok(stored.zip(self.variable(key)).map(|(stored, variable)| Property::data(vm.pin(variable.get()), stored.attributes)))
+        Ok(stored
+            .zip(self.variable(key))
+            .map(|(stored, variable)| Property::data(vm.pin(variable.get()), stored.attributes)))
     }
 
     fn define(&self, vm: &mut Vm, object: Object, key: PropertyKey, descriptor: &Descriptor) -> Completion<Verdict> {

@@ -17,7 +17,9 @@ impl Vm {
             let prototype = self.get(parent, "prototype")?;
             if !prototype.is_object() && !prototype.is_null() {
                 let prototype = self.describe(prototype);
-                return Err(self.type_error(format_args!("Class extends value does not have valid prototype property {prototype}")));
+                return Err(self.type_error(format_args!(
+                    "Class extends value does not have valid prototype property {prototype}"
+                )));
             }
             inherited = prototype.as_object();
             let verdict = self.ordinary_set_prototype_of(constructor, Some(parent));
@@ -30,7 +32,13 @@ impl Vm {
         Ok(prototype)
     }
 
-    pub(super) fn define_method(&mut self, target: Object, key: PropertyKey, function: Object, is_enumerable: bool) -> Completion<()> {
+    pub(super) fn define_method(
+        &mut self,
+        target: Object,
+        key: PropertyKey,
+        function: Object,
+        is_enumerable: bool,
+    ) -> Completion<()> {
         let common = Descriptor { enumerable: Some(is_enumerable), configurable: Some(true), ..Descriptor::default() };
         let descriptor = match function.code().map(|code| code.kind()) {
             Some(FunctionKind::Getter) => Descriptor { get: Some(function.into()), ..common },
@@ -58,18 +66,27 @@ impl Vm {
     /// Adds a private method, or one half of a private accessor.
     pub(super) fn add_private_method(&mut self, target: Object, key: PropertyKey, function: Object) -> Completion<()> {
         let existing = self.own_property(target, key)?;
-        let (get, set) = existing.and_then(Property::accessor).map_or_else(Default::default, |pair| (pair.get, pair.set));
+        let (get, set) =
+            existing.and_then(Property::accessor).map_or_else(Default::default, |pair| (pair.get, pair.set));
         let accessor = match function.code().map(|code| code.kind()) {
             Some(FunctionKind::Getter) if get.is_undefined() => Accessor { get: function.into(), set },
             Some(FunctionKind::Setter) if set.is_undefined() => Accessor { get, set: function.into() },
-            _ if existing.is_some() => return Err(self.type_error("Cannot initialize private methods twice on the same object")),
+            _ if existing.is_some() => {
+                return Err(self.type_error("Cannot initialize private methods twice on the same object"));
+            }
             _ => return self.add_private(target, key, function.into(), Attributes::empty()),
         };
         self.put_with(target, key, self.heap.alloc(accessor), Attributes::ACCESSOR);
         Ok(())
     }
 
-    pub(super) fn add_private(&mut self, target: Object, key: PropertyKey, value: Value, attributes: Attributes) -> Completion<()> {
+    pub(super) fn add_private(
+        &mut self,
+        target: Object,
+        key: PropertyKey,
+        value: Value,
+        attributes: Attributes,
+    ) -> Completion<()> {
         if target.shape().find(key).is_some() {
             return Err(self.type_error(format_args!("Cannot initialize {key} twice on the same object")));
         }
@@ -93,7 +110,9 @@ impl Vm {
         let found = target.as_object().and_then(|object| Some((object, object.shape().find(key)?)));
         let Some((object, (slot, attributes))) = found else { return Err(self.undeclared_private("write", key, "to")) };
         match object.slot(slot).get().as_accessor() {
-            Some(accessor) if accessor.set.is_undefined() => return Err(self.type_error(format_args!("'{key}' was defined without a setter"))),
+            Some(accessor) if accessor.set.is_undefined() => {
+                return Err(self.type_error(format_args!("'{key}' was defined without a setter")));
+            }
             Some(accessor) => drop(self.call(accessor.set, target, &[value])?),
             None if attributes.contains(Attributes::WRITABLE) => object.slot(slot).set(value),
             None => return Err(self.type_error(format_args!("Private method '{key}' is not writable"))),
@@ -102,6 +121,8 @@ impl Vm {
     }
 
     fn undeclared_private(&mut self, verb: &str, key: PropertyKey, preposition: &str) -> Throw {
-        self.type_error(format_args!("Cannot {verb} private member {key} {preposition} an object whose class did not declare it"))
+        self.type_error(format_args!(
+            "Cannot {verb} private member {key} {preposition} an object whose class did not declare it"
+        ))
     }
 }

@@ -68,7 +68,13 @@ struct CoroutineFunctionShapes([Cell<Option<Shape>>; 3]);
 trace_fields!(CoroutineFunctionShapes: 0);
 
 impl Code {
-    pub(super) fn new(vm: &mut Vm, unit: Gc<Unit>, function: FunctionId, name: JsString, assigned_to: Option<Span>) -> Gc<Code> {
+    pub(super) fn new(
+        vm: &mut Vm,
+        unit: Gc<Unit>,
+        function: FunctionId,
+        name: JsString,
+        assigned_to: Option<Span>,
+    ) -> Gc<Code> {
         let FunctionScope { kind, is_async, is_generator, .. } = unit.script.scopes[function];
         let is_class = matches!(kind, FunctionKind::BaseConstructor | FunctionKind::DerivedConstructor);
         let can_construct = is_class || kind == FunctionKind::Normal && !is_async && !is_generator;
@@ -85,7 +91,18 @@ impl Code {
         let prototype_cache = ReadCache::new(vm.key("prototype"), unit.script.scopes[function].span.start);
         let class = if is_class { Class::ClassConstructor } else { Class::Closure };
         let flags = if can_construct { Flags::CONSTRUCTOR } else { Flags::empty() };
-        vm.heap.alloc(Code { executable: OnceCell::new(), unit, function, prototype_cache, kind, class, flags, shape, name, assigned_to })
+        vm.heap.alloc(Code {
+            executable: OnceCell::new(),
+            unit,
+            function,
+            prototype_cache,
+            kind,
+            class,
+            flags,
+            shape,
+            name,
+            assigned_to,
+        })
     }
 
     #[inline(always)]
@@ -105,7 +122,8 @@ impl Code {
     pub fn span(&self) -> Span {
         let scopes = &self.unit.script.scopes;
         let class_scope = scopes[self.scope().scope].parent.filter(|_| self.class == Class::ClassConstructor);
-        class_scope.map_or(self.scope().span, |scope| Span { start: scopes[scope].start, end: scopes.end_of_class(scope) })
+        class_scope
+            .map_or(self.scope().span, |scope| Span { start: scopes[scope].start, end: scopes.end_of_class(scope) })
     }
 
     /// What `toString` gives.

@@ -80,7 +80,10 @@ impl Instance<Coroutine> {
     pub(super) fn save(self, frame: Frame, live: u32, point: u32, position: u32) {
         let object = self.object();
         object.resize_elements((self.saved_count + live) as usize);
-        object.elements()[self.saved_count as usize..].iter().zip(frame.slots(0, live as usize)).for_each(|(cell, &value)| cell.set(value));
+        object.elements()[self.saved_count as usize..]
+            .iter()
+            .zip(frame.slots(0, live as usize))
+            .for_each(|(cell, &value)| cell.set(value));
         self.point.set(point);
         self.position.set(position);
     }
@@ -92,7 +95,8 @@ impl Vm {
         let function = frame.callee();
         let saved_count = with_resumable(function, |resumable, _| resumable.saved_count);
         let (suspension, resumption) = (Cell::new(SuspensionKind::Yield), Cell::new(ResumptionKind::Next));
-        let data = Coroutine { function, saved_count, point: Cell::new(0), position: Cell::new(0), suspension, resumption };
+        let data =
+            Coroutine { function, saved_count, point: Cell::new(0), position: Cell::new(0), suspension, resumption };
         let coroutine = self.heap.new_instance(self.realm.null_shape, &[], data);
         coroutine.object().reserve_elements((saved_count + slot + 6) as usize);
         coroutine.object().resize_elements(saved_count as usize);
@@ -109,7 +113,9 @@ impl Vm {
         };
         coroutine.resumption.set(kind);
         self.in_flight = value;
-        let result = self.protecting_pins(|vm| with_resumable(coroutine.function, |resumable, size| vm.run_coroutine(coroutine, resumable, size)));
+        let result = self.protecting_pins(|vm| {
+            with_resumable(coroutine.function, |resumable, size| vm.run_coroutine(coroutine, resumable, size))
+        });
         let is_suspended = result.is_err() && self.unwinding == Unwinding::Suspend;
         let value = match result {
             Ok(result) => self.returned_value(result),
@@ -126,7 +132,12 @@ impl Vm {
     }
 
     #[inline(always)]
-    fn run_coroutine(&mut self, coroutine: Instance<Coroutine>, resumable: &Resumable, frame_size: u32) -> Completion<Value> {
+    fn run_coroutine(
+        &mut self,
+        coroutine: Instance<Coroutine>,
+        resumable: &Resumable,
+        frame_size: u32,
+    ) -> Completion<Value> {
         let object = coroutine.object();
         let slots = &object.elements()[coroutine.saved_count as usize..];
         if slots.is_empty() {

@@ -28,7 +28,14 @@ impl Vm {
     }
 
     /// Runs `text` as if it stood in `scope`. `variables` are the cells of that scope's visible bindings.
-    pub(super) fn evaluate_directly(&mut self, text: JsString, caller: &Unit, scope: ScopeId, is_strict: bool, variables: impl Iterator<Item = Variable>) -> Completion<Value> {
+    pub(super) fn evaluate_directly(
+        &mut self,
+        text: JsString,
+        caller: &Unit,
+        scope: ScopeId,
+        is_strict: bool,
+        variables: impl Iterator<Item = Variable>,
+    ) -> Completion<Value> {
         let outside = caller.script.scopes.seen_from(scope);
         let innermost = ScopeId(outside.scopes.len() as u32 - 1);
         let receiver = outside.receiver(innermost);
@@ -37,12 +44,19 @@ impl Vm {
             allow_new_target: receiver.is_some(),
             allow_super_property: receiver.is_some_and(|(_, receiver)| receiver.home.is_some()),
             allow_super_call: receiver.is_some_and(|(_, receiver)| receiver.is_derived_constructor),
-            in_field_initializer: receiver.is_some_and(|(scope, _)| matches!(outside[scope].kind, ScopeKind::Fields | ScopeKind::Statics)),
-            private_names: outside.bindings.iter().map(|binding| binding.name.clone()).filter(|name| name.starts_with('#')).collect(),
+            in_field_initializer: receiver
+                .is_some_and(|(scope, _)| matches!(outside[scope].kind, ScopeKind::Fields | ScopeKind::Statics)),
+            private_names: outside
+                .bindings
+                .iter()
+                .map(|binding| binding.name.clone())
+                .filter(|name| name.starts_with('#'))
+                .collect(),
             ..Options::default()
         };
         let script = self.compile_text(text, options, Setting::Eval, outside)?;
-        let mut variables_declared = script.scopes.escaping.iter().filter(|(_, kind)| *kind != BindingKind::BlockFunction);
+        let mut variables_declared =
+            script.scopes.escaping.iter().filter(|(_, kind)| *kind != BindingKind::BlockFunction);
         if let Some((name, _)) = variables_declared.find(|(name, _)| collides(&script.scopes, innermost, name)) {
             return Err(self.already_declared(name));
         }
@@ -64,8 +78,14 @@ impl Vm {
         // Each half must stand alone, or a comment or bracket could reach from one into the other.
         let mut script = None;
         for text in [format!("{head}}})"), format!("{head}{body}\n}})")] {
-            let compiled = Script::compile_in(Source::new("<anonymous>", text), &options, Setting::DynamicFunction, Scopes::default());
-            script = Some(compiled.map_err(|error| self.throw_syntax_error(&error))?).filter(|script| is_one_function(script));
+            let compiled = Script::compile_in(
+                Source::new("<anonymous>", text),
+                &options,
+                Setting::DynamicFunction,
+                Scopes::default(),
+            );
+            script = Some(compiled.map_err(|error| self.throw_syntax_error(&error))?)
+                .filter(|script| is_one_function(script));
             if script.is_none() {
                 break;
             }
@@ -83,10 +103,21 @@ impl Vm {
         Ok(function.into())
     }
 
-    fn compile_text(&mut self, text: JsString, options: Options, setting: Setting, outside: Scopes) -> Completion<Arc<Script>> {
+    fn compile_text(
+        &mut self,
+        text: JsString,
+        options: Options,
+        setting: Setting,
+        outside: Scopes,
+    ) -> Completion<Arc<Script>> {
         self.charge(text.len())?;
         let (text, encoded_surrogates) = encode(text);
-        let compiled = Script::compile_in(Source::new("<anonymous>", text), &Options { encoded_surrogates, ..options }, setting, outside);
+        let compiled = Script::compile_in(
+            Source::new("<anonymous>", text),
+            &Options { encoded_surrogates, ..options },
+            setting,
+            outside,
+        );
         compiled.map_err(|error| self.throw_syntax_error(&error))
     }
 
@@ -124,7 +155,10 @@ fn encode(text: JsString) -> (String, bool) {
     let mut had_surrogate = false;
     let characters = char::decode_utf16(text.units().iter()).filter_map(|decoded| {
         had_surrogate |= decoded.is_err();
-        decoded.map_or_else(|lone| char::from_u32(ENCODED_SURROGATES + u32::from(lone.unpaired_surrogate() - 0xD800)), Some)
+        decoded.map_or_else(
+            |lone| char::from_u32(ENCODED_SURROGATES + u32::from(lone.unpaired_surrogate() - 0xD800)),
+            Some,
+        )
     });
     (characters.collect(), had_surrogate)
 }

@@ -29,7 +29,13 @@ impl Vm {
     }
 
     /// Assigns to a variable that is a property.
-    pub(super) fn write_object_binding(&mut self, object: Object, key: PropertyKey, value: Value, is_strict: bool) -> Completion<()> {
+    pub(super) fn write_object_binding(
+        &mut self,
+        object: Object,
+        key: PropertyKey,
+        value: Value,
+        is_strict: bool,
+    ) -> Completion<()> {
         self.pin(value);
         if !self.has_property(object, key)? && is_strict {
             return Err(self.not_defined(key));
@@ -57,14 +63,18 @@ impl Vm {
             let is_fixed = existing.filter(|property| !property.is_configurable());
             let is_taken = self.realm.lexicals.contains_key(&key) || is_lexical(kind) && is_fixed.is_some();
             let is_refused = match is_fixed {
-                Some(property) => kind == BindingKind::Function && !(property.is_writable() && property.is_enumerable()),
+                Some(property) => {
+                    kind == BindingKind::Function && !(property.is_writable() && property.is_enumerable())
+                }
                 None => existing.is_none() && !is_extensible && !is_lexical(kind),
             };
             match kind {
                 BindingKind::BlockFunction if is_taken || is_refused => {}
                 _ if is_taken => return Err(self.already_declared(name)),
                 _ if is_refused => return Err(self.type_error(format_args!("Cannot redefine property: {name}"))),
-                _ if is_lexical(kind) || existing.is_none() || kind == BindingKind::Function && is_fixed.is_none() => accepted.push((key, kind)),
+                _ if is_lexical(kind) || existing.is_none() || kind == BindingKind::Function && is_fixed.is_none() => {
+                    accepted.push((key, kind))
+                }
                 _ => {}
             }
         }

@@ -65,7 +65,8 @@ impl Vm {
     #[inline(never)]
     fn coerce_this(&mut self, frame: Frame) {
         let this = frame.get(Frame::THIS);
-        let object = self.primitive_prototype(this).map_or(self.global(), |prototype| self.new_wrapper(this, prototype));
+        let object =
+            self.primitive_prototype(this).map_or(self.global(), |prototype| self.new_wrapper(this, prototype));
         frame.set(Frame::THIS, object.into());
     }
 
@@ -77,7 +78,10 @@ impl Vm {
         }
         let prototype = code.prototype_cache.read(self, frame.new_target())?.as_object();
         let shape = self.empty_shape(Some(prototype.unwrap_or(self.object_prototype())));
-        frame.set(Frame::THIS, self.heap.new_object(Class::Ordinary, shape, &[], shape.expected_slots.get().into()).into());
+        frame.set(
+            Frame::THIS,
+            self.heap.new_object(Class::Ordinary, shape, &[], shape.expected_slots.get().into()).into(),
+        );
         Ok(())
     }
 }

@@ -37,7 +37,12 @@ impl Script {
     }
 
     /// `outside` holds the scopes that a direct `eval` can see.
-    pub(super) fn compile_in(source: Arc<Source>, options: &Options, setting: Setting, outside: Scopes) -> Result<Arc<Script>, SyntaxError> {
+    pub(super) fn compile_in(
+        source: Arc<Source>,
+        options: &Options,
+        setting: Setting,
+        outside: Scopes,
+    ) -> Result<Arc<Script>, SyntaxError> {
         let program = loopscope_grammar::parse(&source.text, options)?;
         let scopes = Scopes::analyse(&program, setting, outside)?;
         Ok(Arc::new(Script { source, program, scopes }))
@@ -125,7 +130,9 @@ impl Vm {
                 unit.variable(&self.heap, binding).set(Value::UNDEFINED);
             }
         }
-        for (name, function) in top.functions.iter().filter(|(name, _)| scopes[top.names[name]].storage == Storage::Fixed) {
+        for (name, function) in
+            top.functions.iter().filter(|(name, _)| scopes[top.names[name]].storage == Storage::Fixed)
+        {
             let closure = self.new_outermost_function(unit, *function, super::scopes::function_name(name));
             unit.variable(&self.heap, top.names[name]).set(closure.into());
         }

@@ -42,7 +42,8 @@ impl Source {
         let (mut anchors, mut anchored) = (vec![(0, place)], 0);
         for (start, character) in self.text.char_indices() {
             let end = start + character.len_utf8();
-            let ends_line = matches!(character, '\n' | '\r' | '\u{2028}' | '\u{2029}') && !self.text[start..].starts_with("\r\n");
+            let ends_line =
+                matches!(character, '\n' | '\r' | '\u{2028}' | '\u{2029}') && !self.text[start..].starts_with("\r\n");
             place.column += character.len_utf16() as u32;
             if ends_line {
                 place = LineColumn { line: place.line + 1, column: 1 };

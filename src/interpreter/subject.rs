@@ -53,7 +53,9 @@ impl<'a> Visit<'a> for Finder<'a> {
 }
 
 fn render(expression: &Expression, text: &str) -> String {
-    let list = |items: &mut dyn Iterator<Item = &Expression>, separator| items.map(|item| render(item, text)).collect::<Vec<_>>().join(separator);
+    let list = |items: &mut dyn Iterator<Item = &Expression>, separator| {
+        items.map(|item| render(item, text)).collect::<Vec<_>>().join(separator)
+    };
     let written = &text[expression.span.start as usize..expression.span.end as usize];
     match &expression.kind {
         E::Identifier(name) => name.to_string(),
@@ -67,7 +69,9 @@ fn render(expression: &Expression, text: &str) -> String {
                 MemberProperty::Computed { key: Expression { kind: E::String(name), .. }, .. } => {
                     format!("{object}{dot}{}", String::from_utf16_lossy(name))
                 }
-                MemberProperty::Computed { key, .. } => format!("{object}{}[{}]", if member.optional { dot } else { "" }, render(key, text)),
+                MemberProperty::Computed { key, .. } => {
+                    format!("{object}{}[{}]", if member.optional { dot } else { "" }, render(key, text))
+                }
             }
         }
         E::Call(call) => format!("{}(...)", render(&call.callee, text)),

@@ -44,6 +44,11 @@ pub struct PlainArray(Object);
 crate::trace_fields!(PlainArray: 0);
 
 impl PlainArray {
+    /// An array that is still being built.
+    pub(crate) fn unseen(array: Object) -> PlainArray {
+        PlainArray(array)
+    }
+
     #[inline(always)]
     pub fn object(self) -> Object {
         self.0

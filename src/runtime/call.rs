@@ -157,7 +157,13 @@ impl Vm {
 
     /// A native is a frame too. Its call is a step, but never the one at which the collector runs.
     #[inline(never)]
-    pub(crate) fn run_native(&mut self, callee: Object, frame: Frame, count: u32, constructing: bool) -> Completion<Value> {
+    pub(crate) fn run_native(
+        &mut self,
+        callee: Object,
+        frame: Frame,
+        count: u32,
+        constructing: bool,
+    ) -> Completion<Value> {
         self.ensure_room(frame, 0)?;
         self.charge(1)?;
         self.stack.push(Activation::new(frame, count, constructing));

@@ -212,3 +212,34 @@ impl Vm {
         object.set_flags(flags, true);
     }
 }
+
+impl Vm {
+    /// `{ ...source }`, onto an ordinary object that no program has seen yet.
+    pub fn copy_data_properties(&mut self, target: Object, source: Value, excluded: &[PropertyKey]) -> Completion<()> {
+        if source.is_nullish() {
+            return Ok(());
+        }
+        let source = self.to_object(source)?;
+        let shape = source.shape();
+        let is_plain = source.class() == Class::Ordinary && !shape.is_dictionary() && source.elements().is_empty();
+        if is_plain
+            && shape.properties().all(|(_, key, attributes)| {
+                attributes & Attributes::ACCESSOR == Attributes::empty() && key.as_name().is_some()
+            })
+        {
+            for (slot, key, attributes) in shape.properties() {
+                if attributes.contains(Attributes::ENUMERABLE) && !excluded.contains(&key) {
+                    self.put(target, key, source.slot(slot).get());
+                }
+            }
+            return self.charge(shape.slot_count());
+        }
+        for key in self.own_keys(source)? {
+            if !excluded.contains(&key) && self.own_property(source, key)?.is_some_and(Property::is_enumerable) {
+                let value = self.get(source, key)?;
+                self.put(target, key, value);
+            }
+        }
+        Ok(())
+    }
+}

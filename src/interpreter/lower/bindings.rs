@@ -4,7 +4,7 @@ use loopscope_grammar::ast::Name;
 
 use super::Lowering;
 use super::functions::Naming;
-use super::lowered::{Form, Lowered, inline};
+use super::lowered::{Form, Lowered, fuse};
 use crate::heap::{Value, Variable};
 use crate::interpreter::nodes::*;
 use crate::interpreter::scopes::{self, BindingId, BindingKind, DYNAMIC, ScopeId, ScopeKind, Setting, Storage};
@@ -77,7 +77,9 @@ impl Lowering<'_> {
     /// Whether `Vm::hoist_module` has already initialised it.
     fn is_hoisted_by_linking(&self, id: BindingId) -> bool {
         let binding = &self.scopes[id];
-        self.scopes.setting == Setting::Module && self.scopes[binding.scope].kind == ScopeKind::Top && binding.storage == Storage::Fixed
+        self.scopes.setting == Setting::Module
+            && self.scopes[binding.scope].kind == ScopeKind::Top
+            && binding.storage == Storage::Fixed
     }
 
     pub fn hoist_functions(&mut self, steps: &mut Vec<Lowered>) {
@@ -108,7 +110,9 @@ impl Lowering<'_> {
             Some(binding) => self.initialize_binding(binding, value),
             None => {
                 let object = self.hidden(scope, DYNAMIC);
-                self.apply(0, [object, value], move |vm, _, [object, value]| vm.assign(object, key, value, false).map(|()| value))
+                self.apply(0, [object, value], move |vm, _, [object, value]| {
+                    vm.assign(object, key, value, false).map(|()| value)
+                })
             }
         }
     }
@@ -137,7 +141,9 @@ impl Lowering<'_> {
             (Home::Frame(Capture::Local(local)), Storage::Cell) => Lowered::leaf(ReadCell(local, dead_zone)),
             (Home::Frame(Capture::Captured(captured)), Storage::Cell) => Lowered::leaf(ReadCell(captured, dead_zone)),
             (Home::Frame(Capture::Captured(captured)), _) => Form::Captured(captured).into(),
-            (Home::Frame(Capture::Local(local)), _) if self.needs_check(id, position) => Lowered::leaf(CheckedLocal(local, dead_zone)),
+            (Home::Frame(Capture::Local(local)), _) if self.needs_check(id, position) => {
+                Lowered::leaf(CheckedLocal(local, dead_zone))
+            }
             (Home::Frame(Capture::Local(local)), _) => Form::Local(local).into(),
         }
     }
@@ -148,7 +154,10 @@ impl Lowering<'_> {
 
     /// A variable of our own making, as seen from `scope`.
     pub fn hidden(&mut self, scope: ScopeId, name: &str) -> Lowered {
-        self.scopes.lookup(scope, name).binding.map_or_else(Lowered::undefined, |binding| self.read_binding(binding, u32::MAX))
+        self.scopes
+            .lookup(scope, name)
+            .binding
+            .map_or_else(Lowered::undefined, |binding| self.read_binding(binding, u32::MAX))
     }
 
     /// The binding's value, or the hole if it has none yet.
@@ -186,7 +195,11 @@ impl Lowering<'_> {
             return self.write_binding(id, value, Some(DeadZone { binding: id, position }));
         }
         let (slot, check) = (self.temporary(), self.read_binding(id, position));
-        let write = if is_constant { self.fail(position, Vm::assigned_constant) } else { self.write_binding(id, Lowered::local(slot), None) };
+        let write = if is_constant {
+            self.fail(position, Vm::assigned_constant)
+        } else {
+            self.write_binding(id, Lowered::local(slot), None)
+        };
         let evaluate = self.write_local(slot, value);
         self.sequence([evaluate, check, write])
     }
@@ -194,10 +207,16 @@ impl Lowering<'_> {
     fn write_binding(&mut self, id: BindingId, value: Lowered, dead_zone: Option<DeadZone>) -> Lowered {
         let effects = value.effects.clone();
         let node = match self.home(id) {
-            Home::Frame(Capture::Local(local)) if self.scopes[id].storage == Storage::Slot => return self.write_local(local.0, value),
-            Home::Fixed(location) => inline!(value in [Local] => Node::new(WriteCell { location, value, dead_zone })),
-            Home::Frame(Capture::Local(location)) => inline!(value in [Local] => Node::new(WriteCell { location, value, dead_zone })),
-            Home::Frame(Capture::Captured(location)) => inline!(value in [Local] => Node::new(WriteCell { location, value, dead_zone })),
+            Home::Frame(Capture::Local(local)) if self.scopes[id].storage == Storage::Slot => {
+                return self.write_local(local.0, value);
+            }
+            Home::Fixed(location) => fuse!(value in [Local] => Node::new(WriteCell { location, value, dead_zone })),
+            Home::Frame(Capture::Local(location)) => {
+                fuse!(value in [Local] => Node::new(WriteCell { location, value, dead_zone }))
+            }
+            Home::Frame(Capture::Captured(location)) => {
+                fuse!(value in [Local] => Node::new(WriteCell { location, value, dead_zone }))
+            }
         };
         Lowered::new(node, effects)
     }

@@ -1,14 +1,19 @@
 //! The few shapes of node out of which everything else is put together.
 
 use super::Lowering;
-use super::lowered::{Effects, Form, Lowered, inline, unroll};
+use super::lowered::{Effects, Form, Lowered, fuse, unroll};
 use crate::heap::Value;
 use crate::interpreter::nodes::*;
 use crate::runtime::{Throw, Vm};
 
 impl Lowering<'_> {
     /// Evaluates `operands` and gives them to `operation`.
-    pub fn apply<const N: usize>(&mut self, position: u32, mut operands: [Lowered; N], operation: impl Operation<N>) -> Lowered {
+    pub fn apply<const N: usize>(
+        &mut self,
+        position: u32,
+        mut operands: [Lowered; N],
+        operation: impl Operation<N>,
+    ) -> Lowered {
         let effects = self.siblings(&mut operands);
         Lowered::new(Node::new(Primitive { operands: operands.map(Lowered::into_input), position, operation }), effects)
     }
@@ -29,11 +34,22 @@ impl Lowering<'_> {
         }
         if effects.suspends() {
             steps.push(last);
-            let entries = steps.iter().map(|step| step.effects.points.clone()).zip(0..).filter(|(points, _)| !points.is_empty()).collect();
-            return Lowered::new(Node::new(ResumableSequence { steps: steps.into_iter().map(Lowered::into_node).collect(), entries }), effects);
+            let entries = steps
+                .iter()
+                .map(|step| step.effects.points.clone())
+                .zip(0..)
+                .filter(|(points, _)| !points.is_empty())
+                .collect();
+            return Lowered::new(
+                Node::new(ResumableSequence { steps: steps.into_iter().map(Lowered::into_node).collect(), entries }),
+                effects,
+            );
         }
         let steps: Vec<_> = steps.into_iter().map(Lowered::into_node).collect();
-        Lowered::new(unroll!(steps in [1, 2, 3, 4] => inline!(last in [Local, Constant] => Node::new(Sequence { steps, last }))), effects)
+        Lowered::new(
+            unroll!(steps in [1, 2, 3, 4] => fuse!(last in [Local, Constant] => Node::new(Sequence { steps, last }))),
+            effects,
+        )
     }
 
     /// A sequence whose value nobody needs.
@@ -44,7 +60,7 @@ impl Lowering<'_> {
 
     pub fn conditional(&mut self, mut test: Lowered, mut consequent: Lowered, mut alternate: Lowered) -> Lowered {
         let effects = self.siblings([&mut test, &mut consequent, &mut alternate]);
-        let node = inline!(test in [Local, Field] => inline!(consequent in [Local, Constant] => inline!(alternate in [Constant] => {
+        let node = fuse!(test in [Local, Field] => fuse!(consequent in [Local, Constant] => fuse!(alternate in [Constant] => {
             Node::new(Conditional { test, consequent, alternate })
         })));
         Lowered::new(node, effects)
@@ -66,13 +82,13 @@ impl Lowering<'_> {
 
     pub fn write_local(&mut self, slot: u32, value: Lowered) -> Lowered {
         let effects = value.effects.clone().writing(slot);
-        Lowered::new(inline!(value in [Local, Constant, Field] => Node::new(WriteLocal { slot, value })), effects)
+        Lowered::new(fuse!(value in [Local, Constant, Field] => Node::new(WriteLocal { slot, value })), effects)
     }
 
     /// Whether `predicate` gives `expected` for the operand.
     pub fn test(&mut self, operand: Lowered, expected: bool, predicate: impl Fn(Value) -> bool + 'static) -> Lowered {
         let effects = operand.effects.clone();
-        Lowered::new(inline!(operand in [Local, Field] => Node::new(Test { operand, predicate, expected })), effects)
+        Lowered::new(fuse!(operand in [Local, Field] => Node::new(Test { operand, predicate, expected })), effects)
     }
 
     /// Whether a slot holds exactly this value.
@@ -87,12 +103,29 @@ impl Lowering<'_> {
 
     pub fn try_catch(&mut self, body: Lowered, exception_slot: u32, handler: Lowered) -> Lowered {
         let (effects, handler_points) = (body.effects.clone().and(&handler.effects), handler.effects.points.clone());
-        Lowered::new(Node::new(TryCatch { body: body.into_node(), exception_slot, handler: handler.into_node(), handler_points }), effects)
+        Lowered::new(
+            Node::new(TryCatch {
+                body: body.into_node(),
+                exception_slot,
+                handler: handler.into_node(),
+                handler_points,
+            }),
+            effects,
+        )
     }
 
     pub fn try_finally(&mut self, body: Lowered, pending_slot: u32, finalizer: Lowered) -> Lowered {
-        let (effects, finalizer_points) = (body.effects.clone().and(&finalizer.effects), finalizer.effects.points.clone());
-        Lowered::new(Node::new(TryFinally { body: body.into_node(), pending_slot, finalizer: finalizer.into_node(), finalizer_points }), effects)
+        let (effects, finalizer_points) =
+            (body.effects.clone().and(&finalizer.effects), finalizer.effects.points.clone());
+        Lowered::new(
+            Node::new(TryFinally {
+                body: body.into_node(),
+                pending_slot,
+                finalizer: finalizer.into_node(),
+                finalizer_points,
+            }),
+            effects,
+        )
     }
 
     pub fn throw(&mut self, position: u32, exception: Lowered) -> Lowered {
@@ -100,7 +133,11 @@ impl Lowering<'_> {
     }
 
     /// Lowers each item so that its value can go in the next free slot, and gives the first of those slots.
-    pub fn consecutive<T>(&mut self, items: impl IntoIterator<Item = T>, mut lower: impl FnMut(&mut Self, T) -> Lowered) -> (u32, Vec<Lowered>) {
+    pub fn consecutive<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut lower: impl FnMut(&mut Self, T) -> Lowered,
+    ) -> (u32, Vec<Lowered>) {
         let first = self.next_slot;
         let mut values = Vec::new();
         for item in items {

@@ -4,7 +4,7 @@ use loopscope_grammar::ast::{Argument, Call, Expression, ExpressionKind as E, Me
 
 use super::Lowering;
 use super::functions::Naming;
-use super::lowered::{Lowered, inline, unroll};
+use super::lowered::{Lowered, fuse, unroll};
 use super::places::{PlaceKind, Usage};
 use crate::heap::{PropertyKey, Value};
 use crate::interpreter::EVAL;
@@ -21,28 +21,49 @@ enum Callee {
 impl<'a> Lowering<'a> {
     pub fn call(&mut self, call: &'a Call) -> Lowered {
         if let E::Super = call.callee.kind {
-            return self.super_call(call.callee.span, |this, parent, new_target| this.construct_with(parent, Some(new_target), call, call.callee.span.start));
+            return self.super_call(call.callee.span, |this, parent, new_target| {
+                this.construct_with(parent, Some(new_target), call, call.callee.span.start)
+            });
         }
         let (position, span) = (call_position(call), call.callee.span);
         if !call.optional && !has_spread(call) && !is_direct_eval(call) {
             let callee = self.callee(&call.callee);
-            return self.call_with(callee, call.arguments.iter(), |this, argument| this.expression(&argument.value), position, span);
+            return self.call_with(
+                callee,
+                call.arguments.iter(),
+                |this, argument| this.expression(&argument.value),
+                position,
+                span,
+            );
         }
         let (mut function, this) = self.function_and_this(&call.callee);
         if call.optional {
             function = self.guard(function);
         }
         if !has_spread(call) && !is_direct_eval(call) {
-            return self.call_with(Callee::Function(function, this), call.arguments.iter(), |this, argument| this.expression(&argument.value), position, span);
+            return self.call_with(
+                Callee::Function(function, this),
+                call.arguments.iter(),
+                |this, argument| this.expression(&argument.value),
+                position,
+                span,
+            );
         }
         let operands = [function, this, self.argument_array(&call.arguments)];
         let (unit, scope, is_strict) = (self.unit, self.scope, self.is_strict);
-        let visible = is_direct_eval(call).then(|| self.scopes.visible_bindings(scope).into_iter().map(|id| self.home(id)).collect::<Vec<_>>());
+        let visible = is_direct_eval(call)
+            .then(|| self.scopes.visible_bindings(scope).into_iter().map(|id| self.home(id)).collect::<Vec<_>>());
         self.apply(position, operands, move |vm, frame, [function, this, arguments]| {
             let arguments = elements_of(arguments);
             match (&visible, arguments.first().copied().unwrap_or_default()) {
                 (Some(homes), text) if function.is_native(&EVAL) => match text.as_string() {
-                    Some(text) => vm.evaluate_directly(text, &unit, scope, is_strict, homes.iter().map(|home| home.variable(frame))),
+                    Some(text) => vm.evaluate_directly(
+                        text,
+                        &unit,
+                        scope,
+                        is_strict,
+                        homes.iter().map(|home| home.variable(frame)),
+                    ),
                     None => Ok(text),
                 },
                 _ if function.is_callable() => vm.call(function, this, &arguments),
@@ -56,7 +77,9 @@ impl<'a> Lowering<'a> {
     }
 
     fn callee(&mut self, callee: &'a Expression) -> Callee {
-        let is_named = |member: &loopscope_grammar::ast::Member| !matches!(member.object.kind, E::Super) && matches!(member.property, MemberProperty::Named(_));
+        let is_named = |member: &loopscope_grammar::ast::Member| {
+            !matches!(member.object.kind, E::Super) && matches!(member.property, MemberProperty::Named(_))
+        };
         if matches!(&callee.kind, E::Member(member) if is_named(member)) {
             let mut place = self.place(callee, Usage::Once);
             if let (PlaceKind::Property(key), Some(object)) = (place.kind, place.take_operands().pop()) {
@@ -87,11 +110,22 @@ impl<'a> Lowering<'a> {
     }
 
     /// Lowers the arguments so that each lands in its slot of a new window.
-    fn window<T>(&mut self, arguments: impl IntoIterator<Item = T>, lower: impl FnMut(&mut Self, T) -> Lowered) -> (u32, Vec<Lowered>) {
+    fn window<T>(
+        &mut self,
+        arguments: impl IntoIterator<Item = T>,
+        lower: impl FnMut(&mut Self, T) -> Lowered,
+    ) -> (u32, Vec<Lowered>) {
         self.releasing(|this| (this.temporaries(Frame::FIRST_ARGUMENT), this.consecutive(arguments, lower).1))
     }
 
-    fn call_with<T>(&mut self, callee: Callee, arguments: impl IntoIterator<Item = T>, lower: impl FnMut(&mut Self, T) -> Lowered, position: u32, span: Span) -> Lowered {
+    fn call_with<T>(
+        &mut self,
+        callee: Callee,
+        arguments: impl IntoIterator<Item = T>,
+        lower: impl FnMut(&mut Self, T) -> Lowered,
+        position: u32,
+        span: Span,
+    ) -> Lowered {
         // A method that is fetched before a suspension must be saved, and so needs a slot for its object.
         let object_slot = self.temporaries(u32::from(self.coroutine_slot != 0));
         let (window, arguments) = self.window(arguments, lower);
@@ -111,7 +145,7 @@ impl<'a> Lowering<'a> {
             Callee::Method(mut object, key) => {
                 let effects = self.siblings([&mut object].into_iter().chain(&mut arguments));
                 let (arguments, cache) = (into_inputs(arguments), MethodCache::new(key));
-                let node = inline!(object in [Local, Field, Constant] => unroll!(arguments in [0, 1, 2] => {
+                let node = fuse!(object in [Local, Field, Constant] => unroll!(arguments in [0, 1, 2] => {
                     Node::new(CallMethod { object, cache, site: Site { arguments, place } })
                 }));
                 Lowered::new(node, effects)
@@ -120,10 +154,14 @@ impl<'a> Lowering<'a> {
                 let effects = self.siblings([&mut callee, &mut this].into_iter().chain(&mut arguments));
                 let arguments = into_inputs(arguments);
                 let node = match this.as_constant() {
-                    Some(this) => inline!(callee in [Local, Constant, Captured, Fixed] => unroll!(arguments in [0, 1, 2, 3] => {
-                        Node::new(CallFunction { callee, this: Constant(this), site: Site { arguments, place } })
-                    })),
-                    None => inline!(this in [Local] => Node::new(CallFunction { callee: callee.into_node(), this, site: Site { arguments, place } })),
+                    Some(this) => {
+                        fuse!(callee in [Local, Constant, Captured, Fixed] => unroll!(arguments in [0, 1, 2, 3] => {
+                            Node::new(CallFunction { callee, this: Constant(this), site: Site { arguments, place } })
+                        }))
+                    }
+                    None => {
+                        fuse!(this in [Local] => Node::new(CallFunction { callee: callee.into_node(), this, site: Site { arguments, place } }))
+                    }
                 };
                 Lowered::new(node, effects)
             }
@@ -138,7 +176,9 @@ impl<'a> Lowering<'a> {
     pub fn tagged_template(&mut self, tag: &'a Expression, template: &'a Template) -> Lowered {
         let (callee, strings) = (self.callee(tag), self.template_object(template));
         let arguments = [None].into_iter().chain(template.expressions.iter().map(Some));
-        let lower = |this: &mut Self, argument: Option<_>| argument.map_or(Lowered::constant(strings), |argument| this.expression(argument));
+        let lower = |this: &mut Self, argument: Option<_>| {
+            argument.map_or(Lowered::constant(strings), |argument| this.expression(argument))
+        };
         self.call_with(callee, arguments, lower, tag.span.end, tag.span)
     }
 
@@ -147,13 +187,23 @@ impl<'a> Lowering<'a> {
         self.construct_with(constructor, None, call, position)
     }
 
-    fn construct_with(&mut self, mut callee: Lowered, new_target: Option<Lowered>, call: &'a Call, position: u32) -> Lowered {
+    fn construct_with(
+        &mut self,
+        mut callee: Lowered,
+        new_target: Option<Lowered>,
+        call: &'a Call,
+        position: u32,
+    ) -> Lowered {
         let span = call.callee.span;
         if has_spread(call) {
-            let operands = [callee, new_target.unwrap_or_else(Lowered::undefined), self.argument_array(&call.arguments)];
+            let operands =
+                [callee, new_target.unwrap_or_else(Lowered::undefined), self.argument_array(&call.arguments)];
             return self.apply(position, operands, move |vm, frame, [callee, new_target, arguments]| {
-                let constructor = callee.as_constructor().ok_or_else(|| vm.complain_about(frame, span, "is not a constructor"))?;
-                Ok(vm.construct_as(constructor, &elements_of(arguments), new_target.as_object().unwrap_or(constructor))?.into())
+                let constructor =
+                    callee.as_constructor().ok_or_else(|| vm.complain_about(frame, span, "is not a constructor"))?;
+                Ok(vm
+                    .construct_as(constructor, &elements_of(arguments), new_target.as_object().unwrap_or(constructor))?
+                    .into())
             });
         }
         let (window, mut arguments) = self.releasing(|this| {
@@ -163,14 +213,19 @@ impl<'a> Lowering<'a> {
         let effects = self.siblings([&mut callee].into_iter().chain(&mut arguments));
         let (new_target, place) = (new_target.map(Lowered::into_input), CallPlace { window, position, callee: span });
         let arguments: Vec<_> = arguments.into_iter().map(Lowered::into_input).collect();
-        let node = inline!(callee in [Constant] => unroll!(arguments in [1, 2] => Node::new(Construct { callee, new_target, site: Site { arguments, place } })));
+        let node = fuse!(callee in [Constant] => unroll!(arguments in [1, 2] => Node::new(Construct { callee, new_target, site: Site { arguments, place } })));
         Lowered::new(node, effects)
     }
 
     /// `construct` gets the parent class and `new.target`. What it makes becomes `this`, and gets the class's fields.
-    pub fn super_call(&mut self, span: Span, construct: impl FnOnce(&mut Self, Lowered, Lowered) -> Lowered) -> Lowered {
+    pub fn super_call(
+        &mut self,
+        span: Span,
+        construct: impl FnOnce(&mut Self, Lowered, Lowered) -> Lowered,
+    ) -> Lowered {
         let method_scope = self.scopes.receiver(self.scope).map_or(self.scope, |(scope, _)| scope);
-        let (class, new_target, slot) = (self.hidden(method_scope, CONSTRUCTOR), self.hidden(self.scope, NEW_TARGET), self.temporary());
+        let (class, new_target, slot) =
+            (self.hidden(method_scope, CONSTRUCTOR), self.hidden(self.scope, NEW_TARGET), self.temporary());
         let parent = self.prototype_of(class);
         let instance = construct(self, parent, new_target);
         let mut steps = vec![self.write_local(slot, instance)];

@@ -15,7 +15,8 @@ impl<'a> Lowering<'a> {
     pub fn class(&mut self, class: &'a Class, naming: Naming) -> Lowered {
         let was_strict = std::mem::replace(&mut self.is_strict, true);
         let naming = class.name.as_ref().map_or(naming, |name| Naming::Variable(&name.name));
-        let lowered = self.in_scope(class.span.start, ScopeKind::Class, |this, entry| this.define_class(class, naming, entry));
+        let lowered =
+            self.in_scope(class.span.start, ScopeKind::Class, |this, entry| this.define_class(class, naming, entry));
         self.is_strict = was_strict;
         lowered
     }
@@ -24,20 +25,30 @@ impl<'a> Lowering<'a> {
         let start = class.span.start;
         for (name, &binding) in self.scopes[self.scope].names.iter().filter(|(name, _)| name.starts_with('#')) {
             let description = self.keep(self.vm.heap.new_str(name));
-            let symbol = self.apply(start, [], move |vm, _, []| Ok(vm.new_symbol(Some(description), SymbolKind::Private).into()));
+            let symbol = self
+                .apply(start, [], move |vm, _, []| Ok(vm.new_symbol(Some(description), SymbolKind::Private).into()));
             steps.push(self.initialize_binding(binding, symbol));
         }
-        let parent = class.heritage.as_ref().map_or(Lowered::constant(Value::HOLE), |heritage| self.expression(heritage));
+        let parent =
+            class.heritage.as_ref().map_or(Lowered::constant(Value::HOLE), |heritage| self.expression(heritage));
         let (constructor, prototype) = (self.temporary(), self.temporary());
-        let function = self.function_at(class.constructor.as_ref().map_or(start, |function| function.span.start), ScopeKind::Function);
+        let function = self
+            .function_at(class.constructor.as_ref().map_or(start, |function| function.span.start), ScopeKind::Function);
         let closure = self.closure(function, naming);
         let operands = [parent, self.write_local(constructor, closure)];
         let position = class.heritage.as_ref().map_or(start, |heritage| heritage.span.start);
-        let linked = self.apply(position, operands, |vm, _, [parent, constructor]| Ok(vm.set_up_class(constructor.known_object(), parent)?.into()));
+        let linked = self.apply(position, operands, |vm, _, [parent, constructor]| {
+            Ok(vm.set_up_class(constructor.known_object(), parent)?.into())
+        });
         steps.push(self.write_local(prototype, linked));
-        steps.extend([self.initialize(CONSTRUCTOR, Lowered::local(constructor)), self.initialize(HOME, Lowered::local(prototype))]);
+        steps.extend([
+            self.initialize(CONSTRUCTOR, Lowered::local(constructor)),
+            self.initialize(HOME, Lowered::local(prototype)),
+        ]);
         for member in &class.members {
-            self.releasing(|this| this.append_member(member, if member.is_static { constructor } else { prototype }, &mut steps));
+            self.releasing(|this| {
+                this.append_member(member, if member.is_static { constructor } else { prototype }, &mut steps)
+            });
         }
         if let Some(fields) = self.scopes.function_at(start, ScopeKind::Fields) {
             let closure = self.closure(fields, Naming::Variable("<instance_members_initializer>"));
@@ -62,7 +73,9 @@ impl<'a> Lowering<'a> {
                 let key = self.property_key(key, steps);
                 return steps.push(self.define_method(target, key, function, false));
             }
-            ClassMemberKind::Field { key: key @ PropertyName::Computed(_), .. } => self.property_key(key, steps).value(),
+            ClassMemberKind::Field { key: key @ PropertyName::Computed(_), .. } => {
+                self.property_key(key, steps).value()
+            }
             ClassMemberKind::Field { .. } | ClassMemberKind::StaticBlock(_) => return,
         };
         steps.push(self.initialize(&member_variable(member.span), saved));
@@ -70,7 +83,11 @@ impl<'a> Lowering<'a> {
 
     /// The body of the function that adds private methods and then fields to `this`, and runs static blocks.
     pub fn deferred_members(&mut self, class: &'a Class, is_static: bool) -> Lowered {
-        let mut members: Vec<_> = class.members.iter().filter(|member| member.is_static == is_static && is_initialized_later(member)).collect();
+        let mut members: Vec<_> = class
+            .members
+            .iter()
+            .filter(|member| member.is_static == is_static && is_initialized_later(member))
+            .collect();
         members.sort_by_key(|member| !matches!(member.kind, ClassMemberKind::Method { .. }));
         let mut steps = Vec::new();
         members.into_iter().for_each(|member| self.releasing(|this| this.append_deferred_member(member, &mut steps)));
@@ -80,12 +97,18 @@ impl<'a> Lowering<'a> {
     fn append_deferred_member(&mut self, member: &'a ClassMember, steps: &mut Vec<Lowered>) {
         let (this, position) = (Lowered::local(Frame::THIS), member.span.start);
         match &member.kind {
-            ClassMemberKind::StaticBlock(block) => self.in_scope(block.span.start, ScopeKind::StaticBlock, |this, mut entry| {
-                steps.append(&mut entry);
-                this.append_statements(&block.body, steps);
-            }),
+            ClassMemberKind::StaticBlock(block) => {
+                self.in_scope(block.span.start, ScopeKind::StaticBlock, |this, mut entry| {
+                    steps.append(&mut entry);
+                    this.append_statements(&block.body, steps);
+                })
+            }
             ClassMemberKind::Method { key, .. } => {
-                let operands = [this, self.property_key(key, steps).value(), self.hidden(self.scope, &member_variable(member.span))];
+                let operands = [
+                    this,
+                    self.property_key(key, steps).value(),
+                    self.hidden(self.scope, &member_variable(member.span)),
+                ];
                 steps.push(self.apply(position, operands, |vm, _, [this, key, method]| {
                     let key = vm.to_property_key(key)?;
                     vm.add_private_method(this.known_object(), key, method.known_object()).map(|()| this)
@@ -99,14 +122,18 @@ impl<'a> Lowering<'a> {
                 } else {
                     self.property_key(key, steps)
                 };
-                let value = initializer.as_ref().map_or_else(Lowered::undefined, |value| self.named_expression(value, key.naming()));
+                let value = initializer
+                    .as_ref()
+                    .map_or_else(Lowered::undefined, |value| self.named_expression(value, key.naming()));
                 steps.push(self.define(this, key, value, position));
             }
         }
     }
 
     pub fn initialize_fields(&mut self, instance: Lowered) -> Lowered {
-        let Some((scope, _)) = self.scopes.receiver(self.scope).filter(|(_, receiver)| receiver.has_fields) else { return Lowered::undefined() };
+        let Some((scope, _)) = self.scopes.receiver(self.scope).filter(|(_, receiver)| receiver.has_fields) else {
+            return Lowered::undefined();
+        };
         let fields = self.hidden(scope, FIELDS);
         self.call_hidden(fields, instance, self.function.span.start)
     }
@@ -117,13 +144,21 @@ impl<'a> Lowering<'a> {
         }
         let (span, arguments) = (class.span, self.cleared_end + 1);
         self.super_call(span, |this, parent, new_target| {
-            this.apply(span.start, [parent, new_target, Lowered::local(arguments)], |vm, _, [parent, new_target, arguments]| {
-                let Some(parent) = parent.as_constructor() else {
-                    let parent = vm.describe(parent);
-                    return Err(vm.type_error(format_args!("Super constructor {parent} of anonymous class is not a constructor")));
-                };
-                Ok(vm.construct_as(parent, &super::calls::elements_of(arguments), new_target.known_object())?.into())
-            })
+            this.apply(
+                span.start,
+                [parent, new_target, Lowered::local(arguments)],
+                |vm, _, [parent, new_target, arguments]| {
+                    let Some(parent) = parent.as_constructor() else {
+                        let parent = vm.describe(parent);
+                        return Err(vm.type_error(format_args!(
+                            "Super constructor {parent} of anonymous class is not a constructor"
+                        )));
+                    };
+                    Ok(vm
+                        .construct_as(parent, &super::calls::elements_of(arguments), new_target.known_object())?
+                        .into())
+                },
+            )
         })
     }
 
@@ -132,17 +167,21 @@ impl<'a> Lowering<'a> {
         let (binding, position) = (self.scopes[self.function.scope].names[THIS], self.function.span.start);
         let (body, slot) = (self.jump_out_of(body), self.temporary());
         let (stored, this) = (self.write_local(slot, body), self.peek_binding(binding));
-        let checked = self.apply(position, [Lowered::local(slot), this], move |vm, frame, [result, this]| match result {
-            _ if result.is_object() => Ok(result),
-            _ if result.is_undefined() => DeadZone { binding, position }.check(vm, frame, this),
-            _ => Err(vm.type_error("Derived constructors may only return object or undefined")),
-        });
+        let checked =
+            self.apply(position, [Lowered::local(slot), this], move |vm, frame, [result, this]| match result {
+                _ if result.is_object() => Ok(result),
+                _ if result.is_undefined() => DeadZone { binding, position }.check(vm, frame, this),
+                _ => Err(vm.type_error("Derived constructors may only return object or undefined")),
+            });
         self.sequence([stored, checked])
     }
 
     /// Turns the signal of a `return` back into its value.
     fn jump_out_of(&mut self, body: Lowered) -> Lowered {
         let effects = body.effects.clone();
-        Lowered::new(super::operators::unary_node(body, self.function.span.start, |vm, result| Ok(vm.returned_value(result))), effects)
+        Lowered::new(
+            super::operators::unary_node(body, self.function.span.start, |vm, result| Ok(vm.returned_value(result))),
+            effects,
+        )
     }
 }

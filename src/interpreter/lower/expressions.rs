@@ -23,7 +23,9 @@ impl<'a> Lowering<'a> {
     pub fn append_effects(&mut self, expression: &'a Expression, steps: &mut Vec<Lowered>) {
         match &expression.kind {
             E::Sequence(operands) => operands.iter().for_each(|operand| self.append_effects(operand, steps)),
-            E::Update { operator, target, .. } => steps.push(self.releasing(|this| this.update(*operator, true, target))),
+            E::Update { operator, target, .. } => {
+                steps.push(self.releasing(|this| this.update(*operator, true, target)))
+            }
             _ => steps.push(self.expression(expression)),
         }
     }
@@ -60,18 +62,24 @@ impl<'a> Lowering<'a> {
             E::ImportCall { specifier, options } => {
                 let (unit, specifier) = (self.unit, self.expression(specifier));
                 let options = options.as_ref().map_or_else(Lowered::undefined, |options| self.expression(options));
-                self.apply(start, [specifier, options], move |vm, _, [specifier, options]| crate::modules::import_dynamically(vm, unit, specifier, options))
+                self.apply(start, [specifier, options], move |vm, _, [specifier, options]| {
+                    crate::modules::import_dynamically(vm, unit, specifier, options)
+                })
             }
             E::Call(call) => self.call(call),
             E::New(call) => self.construct(call, start),
-            E::OptionalChain(chain) => self.optional_chain(Value::UNDEFINED, |this| this.link(chain, Naming::Anonymous)),
+            E::OptionalChain(chain) => {
+                self.optional_chain(Value::UNDEFINED, |this| this.link(chain, Naming::Anonymous))
+            }
             E::Unary { operator, operand } => self.unary(*operator, operand, start),
             E::Update { operator, prefix, target } => self.update(*operator, *prefix, target),
             E::Binary { first, rest } => self.binary_chain(first, rest),
             E::Logical { operator, operands } => self.logical_chain(*operator, operands),
             E::PrivateIn { name, object } => self.private_in(name, object),
             E::Conditional(conditional) => {
-                let [test, consequent, alternate] = [&conditional.test, &conditional.consequent, &conditional.alternate].map(|part| self.expression(part));
+                let [test, consequent, alternate] =
+                    [&conditional.test, &conditional.consequent, &conditional.alternate]
+                        .map(|part| self.expression(part));
                 self.conditional(test, consequent, alternate)
             }
             E::Assignment(assignment) => self.assignment(assignment, expression.span),

@@ -57,7 +57,8 @@ impl<'a> Lowering<'a> {
             parameter_count,
             cleared_end: self.cleared_end,
             coerces_this: !self.function.is_strict && self.used(THIS).is_some(),
-            resumable: resumable.map(|body| Resumable { saved_count: body.effects.saved_count, body: body.into_node() }),
+            resumable: resumable
+                .map(|body| Resumable { saved_count: body.effects.saved_count, body: body.into_node() }),
             constants: self.constants,
             inner_functions: self.inner_functions,
         }
@@ -70,7 +71,9 @@ impl<'a> Lowering<'a> {
 
     /// The names of the parameters that are not patterns.
     fn parameter_names(&self, literal: Option<&'a ast::Function>) -> Vec<Option<&'a str>> {
-        let name = |each: &'a ast::PatternElement| if let PatternKind::Identifier(name) = &each.target.kind { Some(name.as_str()) } else { None };
+        let name = |each: &'a ast::PatternElement| {
+            if let PatternKind::Identifier(name) = &each.target.kind { Some(name.as_str()) } else { None }
+        };
         match (literal, &self.function.body, self.scopes.setting) {
             (Some(function), ..) => function.parameters.iter().map(name).collect(),
             (_, Body::Program, Setting::FunctionBody(names)) => names.iter().copied().map(Some).collect(),
@@ -85,7 +88,8 @@ impl<'a> Lowering<'a> {
         for (slot, name) in (Frame::THIS..).zip([Some(THIS)].iter().chain(&names)) {
             if let Some(id) = name.and_then(|name| self.used(name))
                 && self.scopes[id].storage == Storage::Slot
-                && (slot == Frame::THIS || self.scopes[id].kind == BindingKind::Parameter && !self.scopes[id].is_used_early)
+                && (slot == Frame::THIS
+                    || self.scopes[id].kind == BindingKind::Parameter && !self.scopes[id].is_used_early)
             {
                 self.slots.insert(id, slot);
             }
@@ -94,13 +98,21 @@ impl<'a> Lowering<'a> {
     }
 
     /// Surplus arguments lie where the local variables go. So either the call overwrites them, or they are read first.
-    fn place_vars_or_collect_arguments(&mut self, literal: Option<&ast::Function>, parameter_count: u32) -> Vec<Lowered> {
+    fn place_vars_or_collect_arguments(
+        &mut self,
+        literal: Option<&ast::Function>,
+        parameter_count: u32,
+    ) -> Vec<Lowered> {
         let wants_arguments = self.used(ARGUMENTS).is_some_and(|id| self.scopes[id].kind == BindingKind::Arguments);
-        let forwards_arguments = matches!(&self.function.body, Body::DefaultConstructor(class) if class.heritage.is_some());
+        let forwards_arguments =
+            matches!(&self.function.body, Body::DefaultConstructor(class) if class.heritage.is_some());
         let wants_rest = forwards_arguments || literal.is_some_and(|function| function.rest.is_some());
         if !wants_arguments && !wants_rest {
             for &id in self.scopes[self.scope].names.values() {
-                if matches!(self.scopes[id], Binding { kind: BindingKind::Var, storage: Storage::Slot, is_used: true, .. }) {
+                if matches!(
+                    self.scopes[id],
+                    Binding { kind: BindingKind::Var, storage: Storage::Slot, is_used: true, .. }
+                ) {
                     let slot = self.temporary();
                     self.slots.insert(id, slot);
                 }
@@ -110,15 +122,18 @@ impl<'a> Lowering<'a> {
         }
         self.cleared_end = self.temporaries(2);
         let has_callee = !self.is_strict && !self.scopes[self.scope].precedes_body;
-        let template = wants_arguments.then(|| ArgumentsTemplate::new(self.vm, has_callee)).map(|(template, sample)| {
-            self.keep(sample);
-            template
-        });
+        let template =
+            wants_arguments.then(|| ArgumentsTemplate::new(self.vm, has_callee)).map(|(template, sample)| {
+                self.keep(sample);
+                template
+            });
         let slot = self.cleared_end;
         vec![self.apply(0, [], move |vm, frame, []| {
             let values = frame.slots(Frame::FIRST_ARGUMENT, vm.stack.top().argument_count() as usize);
-            let arguments = template.as_ref().map(|template| template.instantiate(vm, frame.get(Frame::CALLEE), values).into());
-            let rest = wants_rest.then(|| vm.unpinned_array(values.iter().skip(parameter_count as usize).copied()).into());
+            let arguments =
+                template.as_ref().map(|template| template.instantiate(vm, frame.get(Frame::CALLEE), values).into());
+            let rest =
+                wants_rest.then(|| vm.unpinned_array(values.iter().skip(parameter_count as usize).copied()).into());
             frame.set(slot, arguments.unwrap_or_default());
             frame.set(slot + 1, rest.unwrap_or_default());
             Ok(Value::UNDEFINED)
@@ -136,11 +151,17 @@ impl<'a> Lowering<'a> {
             steps.push(self.initialize_fields(Lowered::local(Frame::THIS)));
         }
         for (index, name) in self.parameter_names(literal).into_iter().enumerate() {
-            let (slot, element) = (Frame::FIRST_ARGUMENT + index as u32, literal.map(|function| &function.parameters[index]));
-            let binding = name.and_then(|name| self.used(name)).filter(|&id| self.scopes[id].kind == BindingKind::Parameter);
+            let (slot, element) =
+                (Frame::FIRST_ARGUMENT + index as u32, literal.map(|function| &function.parameters[index]));
+            let binding =
+                name.and_then(|name| self.used(name)).filter(|&id| self.scopes[id].kind == BindingKind::Parameter);
             match (element.filter(|element| name.is_none() || element.initializer.is_some()), binding) {
-                (Some(element), _) => steps.push(self.bind_element(element, Binder::Initialize, None, &mut |_| Lowered::local(slot))),
-                (None, Some(id)) if self.slots.get(&id).is_none_or(|&own| own >= Frame::FIRST_ARGUMENT + parameter_count) => {
+                (Some(element), _) => {
+                    steps.push(self.bind_element(element, Binder::Initialize, None, &mut |_| Lowered::local(slot)))
+                }
+                (None, Some(id))
+                    if self.slots.get(&id).is_none_or(|&own| own >= Frame::FIRST_ARGUMENT + parameter_count) =>
+                {
                     steps.push(self.initialize_binding(id, Lowered::local(slot)));
                 }
                 _ => {}
@@ -219,7 +240,11 @@ impl<'a> Lowering<'a> {
             Body::Fields(class) => self.deferred_members(class, false),
             Body::Statics(class) => self.deferred_members(class, true),
         };
-        if self.function.kind == FunctionKind::DerivedConstructor { self.derived_constructor_result(body) } else { body }
+        if self.function.kind == FunctionKind::DerivedConstructor {
+            self.derived_constructor_result(body)
+        } else {
+            body
+        }
     }
 
     fn program(&mut self) -> Lowered {
@@ -235,7 +260,8 @@ impl<'a> Lowering<'a> {
     }
 
     fn start_generator(&mut self, live: u32) -> Lowered {
-        let (slot, create) = (self.coroutine_slot, if self.function.is_async { async_generator::create } else { generator::create });
+        let (slot, create) =
+            (self.coroutine_slot, if self.function.is_async { async_generator::create } else { generator::create });
         self.apply(self.function.span.start, [], move |vm, frame, []| {
             let coroutine = vm.new_coroutine(frame, slot);
             coroutine.save(frame, live, 0, 0);
@@ -269,9 +295,13 @@ impl<'a> Lowering<'a> {
             _ => None,
         };
         let assigned_to = if let Naming::AssignedTo(span) = naming { Some(span) } else { None };
-        let code = Code::new(self.vm, self.unit, function, name.unwrap_or_else(|| self.vm.heap.new_str("")), assigned_to);
+        let code =
+            Code::new(self.vm, self.unit, function, name.unwrap_or_else(|| self.vm.heap.new_str("")), assigned_to);
         self.inner_functions.push(code);
-        let captures = self.scopes[function].captures.iter().filter_map(|&id| if let Home::Frame(place) = self.home(id) { Some(place) } else { None });
+        let captures = self.scopes[function]
+            .captures
+            .iter()
+            .filter_map(|&id| if let Home::Frame(place) = self.home(id) { Some(place) } else { None });
         let closure = Lowered::leaf(MakeClosure { code, captures: captures.collect() });
         let Naming::KeyIn(slot) = naming else { return closure };
         self.apply(0, [closure, Lowered::local(slot)], move |vm, _, [closure, key]| {

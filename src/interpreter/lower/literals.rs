@@ -1,6 +1,8 @@
 //! Lowers array, object, template and regular expression literals.
 
-use loopscope_grammar::ast::{self, Argument, Expression, ExpressionKind as E, FunctionKind, Property, PropertyName, RegExpLiteral, Template};
+use loopscope_grammar::ast::{
+    self, Argument, Expression, ExpressionKind as E, FunctionKind, Property, PropertyName, RegExpLiteral, Template,
+};
 
 use super::Lowering;
 use super::functions::Naming;
@@ -43,7 +45,9 @@ impl<'a> Lowering<'a> {
     pub fn array(&mut self, elements: &[Option<&'a Argument>]) -> Lowered {
         let is_plain = |element: &&Option<&Argument>| element.is_none_or(|element| !element.spread);
         let (first, rest) = elements.split_at(elements.iter().take(MOST_PARTS).take_while(is_plain).count());
-        let lower = |this: &mut Self, element: &Option<&'a Argument>| element.map_or(Lowered::constant(Value::HOLE), |each| this.expression(&each.value));
+        let lower = |this: &mut Self, element: &Option<&'a Argument>| {
+            element.map_or(Lowered::constant(Value::HOLE), |each| this.expression(&each.value))
+        };
         let values = self.consecutive(first, lower);
         let (parts, effects) = self.parts(values);
         let array = Lowered::new(Node::new(ArrayLiteral(parts)), effects);
@@ -53,11 +57,16 @@ impl<'a> Lowering<'a> {
         let slot = self.temporary();
         let mut steps = vec![self.write_local(slot, array)];
         for element in rest {
-            let (spread, value) = (element.filter(|each| each.spread).map(|each| each.value.span), lower(self, element));
+            let (spread, value) =
+                (element.filter(|each| each.spread).map(|each| each.value.span), lower(self, element));
             steps.push(self.apply(spread.unwrap_or_default().start, [value], move |vm, frame, [value]| {
                 let array = PlainArray::unseen(frame.get(slot).known_object());
                 match spread {
-                    Some(span) if !value.is_object() && !value.is_string() && (value.is_nullish() || vm.get_method(value, "@@iterator")?.is_none()) => {
+                    Some(span)
+                        if !value.is_object()
+                            && !value.is_string()
+                            && (value.is_nullish() || vm.get_method(value, "@@iterator")?.is_none()) =>
+                    {
                         return Err(not_iterable(vm, frame, value, Some(span)));
                     }
                     Some(_) => vm.append_iterable(array, value)?,
@@ -71,7 +80,11 @@ impl<'a> Lowering<'a> {
 
     pub fn object(&mut self, properties: &'a [Property], start: u32) -> Lowered {
         self.in_scope(start, ScopeKind::Object, |this, mut steps| {
-            let home = this.scopes.scope_at(start, ScopeKind::Object).map(|scope| this.scopes[scope].names[HOME]).filter(|&id| this.scopes[id].is_used);
+            let home = this
+                .scopes
+                .scope_at(start, ScopeKind::Object)
+                .map(|scope| this.scopes[scope].names[HOME])
+                .filter(|&id| this.scopes[id].is_used);
             // A method that uses `super` captures the object, which must then exist first.
             let (object, rest) = this.leading_properties(properties, if home.is_some() { 0 } else { MOST_PARTS });
             if rest.is_empty() {
@@ -80,7 +93,8 @@ impl<'a> Lowering<'a> {
             let slot = this.temporary();
             steps.push(this.write_local(slot, object));
             steps.extend(home.map(|home| this.initialize_binding(home, Lowered::local(slot))));
-            rest.iter().for_each(|property| this.releasing(|this| this.append_property(slot, property, start, &mut steps)));
+            rest.iter()
+                .for_each(|property| this.releasing(|this| this.append_property(slot, property, start, &mut steps)));
             this.sequence(steps.into_iter().chain([Lowered::local(slot)]))
         })
     }
@@ -91,7 +105,11 @@ impl<'a> Lowering<'a> {
         for property in properties.iter().take(most) {
             let name = match property {
                 Property::Value { key: PropertyName::Text(name), .. } => name,
-                Property::Method { key: PropertyName::Text(name), function } if function.kind == FunctionKind::Method => name,
+                Property::Method { key: PropertyName::Text(name), function }
+                    if function.kind == FunctionKind::Method =>
+                {
+                    name
+                }
                 _ => break,
             };
             let key = self.key_from_units(name);
@@ -105,7 +123,9 @@ impl<'a> Lowering<'a> {
         self.keep(self.vm.heap.new_object(Class::Ordinary, shape, &vec![Value::UNDEFINED; leading.len()], 0));
         let values = self.consecutive(&leading, |this, (key, property)| match property {
             Property::Method { function, .. } => this.function_literal(function, Naming::Key(*key)),
-            Property::Value { value, .. } | Property::Prototype(value) | Property::Spread(value) => this.named_expression(value, Naming::Key(*key)),
+            Property::Value { value, .. } | Property::Prototype(value) | Property::Spread(value) => {
+                this.named_expression(value, Naming::Key(*key))
+            }
         });
         let (values, effects) = self.parts(values);
         let capacity = if leading.is_empty() { 4 } else { properties.len().min(MOST_PARTS) };
@@ -127,13 +147,19 @@ impl<'a> Lowering<'a> {
                 let operands = [Lowered::local(object), self.expression(value)];
                 self.apply(position, operands, |vm, _, [object, prototype]| {
                     let is_valid = prototype.is_object() || prototype.is_null();
-                    let verdict = if is_valid { vm.ordinary_set_prototype_of(object.known_object(), prototype.as_object()) } else { Ok(()) };
+                    let verdict = if is_valid {
+                        vm.ordinary_set_prototype_of(object.known_object(), prototype.as_object())
+                    } else {
+                        Ok(())
+                    };
                     vm.insist(verdict, object, None).map(|()| object)
                 })
             }
             Property::Spread(source) => {
                 let operands = [Lowered::local(object), self.expression(source)];
-                self.apply(position, operands, |vm, _, [object, source]| vm.copy_data_properties(object.known_object(), source, &[]).map(|()| object))
+                self.apply(position, operands, |vm, _, [object, source]| {
+                    vm.copy_data_properties(object.known_object(), source, &[]).map(|()| object)
+                })
             }
         };
         steps.push(step);
@@ -150,7 +176,10 @@ impl<'a> Lowering<'a> {
             return Key::Known(key);
         }
         let (slot, effects) = (self.temporary(), value.effects.clone());
-        let converted = Lowered::new(unary_node(value, position, |vm, value| Ok(vm.to_property_key(value)?.to_compact_value())), effects);
+        let converted = Lowered::new(
+            unary_node(value, position, |vm, value| Ok(vm.to_property_key(value)?.to_compact_value())),
+            effects,
+        );
         steps.push(self.write_local(slot, converted));
         Key::InSlot(slot)
     }
@@ -158,14 +187,23 @@ impl<'a> Lowering<'a> {
     /// Adds a data property or a private field, without asking any setter.
     pub fn define(&mut self, object: Lowered, key: Key, value: Lowered, position: u32) -> Lowered {
         match key {
-            Key::Known(key) if key.as_index().is_none() => self.set_property(object, key, value, WriteKind::Define, position),
+            Key::Known(key) if key.as_index().is_none() => {
+                self.set_property(object, key, value, WriteKind::Define, position)
+            }
             _ => self.apply(position, [object, key.value(), value], move |vm, _, [object, key, value]| {
-                vm.to_property_key(key).and_then(|key| write_slowly(vm, object, key, value, WriteKind::Define, position))
+                vm.to_property_key(key)
+                    .and_then(|key| write_slowly(vm, object, key, value, WriteKind::Define, position))
             }),
         }
     }
 
-    pub fn define_method(&mut self, object: u32, key: Key, function: &'a ast::Function, is_enumerable: bool) -> Lowered {
+    pub fn define_method(
+        &mut self,
+        object: u32,
+        key: Key,
+        function: &'a ast::Function,
+        is_enumerable: bool,
+    ) -> Lowered {
         let operands = [Lowered::local(object), key.value(), self.function_literal(function, key.naming())];
         self.apply(function.span.start, operands, move |vm, _, [object, key, function]| {
             let key = vm.to_property_key(key)?;
@@ -179,7 +217,10 @@ impl<'a> Lowering<'a> {
             return Lowered::constant(self.string(texts.last().unwrap_or_default()));
         }
         let substitutions = template.expressions.iter().map(Some).chain([None]);
-        let pieces = texts.zip(substitutions).flat_map(|(text, next)| [(!text.is_empty()).then_some(Ok(text)), next.map(Err)]).flatten();
+        let pieces = texts
+            .zip(substitutions)
+            .flat_map(|(text, next)| [(!text.is_empty()).then_some(Ok(text)), next.map(Err)])
+            .flatten();
         let values = self.consecutive(pieces, |this, piece| match piece {
             Ok(text) => Lowered::constant(this.string(text)),
             Err(expression) => this.stringified(expression),
@@ -199,7 +240,11 @@ impl<'a> Lowering<'a> {
 
     /// The frozen array of strings that a tag gets, which is the same one each time.
     pub fn template_object(&mut self, template: &Template) -> Object {
-        let cooked: Vec<_> = template.strings.iter().map(|each| each.cooked.as_ref().map_or(Value::UNDEFINED, |text| self.string(text).into())).collect();
+        let cooked: Vec<_> = template
+            .strings
+            .iter()
+            .map(|each| each.cooked.as_ref().map_or(Value::UNDEFINED, |text| self.string(text).into()))
+            .collect();
         let raw: Vec<_> = template.strings.iter().map(|each| self.string(&each.raw).into()).collect();
         let (cooked, raw) = (self.vm.new_array(&cooked).object(), self.vm.new_array(&raw).object());
         self.vm.put_with(cooked, "raw", raw, Attributes::empty());
@@ -208,7 +253,11 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn regexp(&mut self, literal: &RegExpLiteral, position: u32) -> Lowered {
-        let (pattern, flags, cache) = (self.string(&literal.pattern), self.keep(self.vm.heap.new_str(&literal.flags)), regexp::LiteralCache::default());
+        let (pattern, flags, cache) = (
+            self.string(&literal.pattern),
+            self.keep(self.vm.heap.new_str(&literal.flags)),
+            regexp::LiteralCache::default(),
+        );
         self.apply(position, [], move |vm, _, []| regexp::evaluate_literal(vm, pattern, flags, &cache))
     }
 }

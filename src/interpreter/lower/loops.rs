@@ -6,7 +6,7 @@ use loopscope_grammar::ast::{StatementKind as S, *};
 
 use super::Lowering;
 use super::builders::has_work;
-use super::lowered::{Lowered, inline};
+use super::lowered::{Lowered, fuse};
 use super::patterns::Binder;
 use crate::heap::{ShapeId, Value};
 use crate::interpreter::nodes::*;
@@ -38,7 +38,9 @@ impl<'a> Lowering<'a> {
                 let parts = LoopParts { tests_first: false, ..LoopParts::new(self.expression(test), body) };
                 self.repeat(parts, signals, start)
             }
-            S::For(header) => self.in_scope(start, ScopeKind::Loop, |this, entry| this.for_loop(header, entry, signals, start)),
+            S::For(header) => {
+                self.in_scope(start, ScopeKind::Loop, |this, entry| this.for_loop(header, entry, signals, start))
+            }
             S::ForEach(each) => self.for_each(each, signals, start),
             _ => self.statement(statement),
         }
@@ -64,7 +66,7 @@ impl<'a> Lowering<'a> {
             (test, body, update) = (Lowered::constant(true), vec![round], Lowered::undefined());
         }
         let body = body.into_iter().filter(has_work).map(Lowered::into_node).collect();
-        let node = inline!(test in [Constant] => inline!(update in [Constant, Update] => Node::new(Loop { test, body, update, signals, tests_first, position })));
+        let node = fuse!(test in [Constant] => fuse!(update in [Constant, Update] => Node::new(Loop { test, body, update, signals, tests_first, position })));
         Lowered::new(node, inner_effects)
     }
 
@@ -91,7 +93,9 @@ impl<'a> Lowering<'a> {
         let subject = self.in_scope(start, ScopeKind::Loop, |this, mut steps| {
             if let Some(initializer) = &each.target.initializer {
                 let naming = super::patterns::naming_of(&each.target.target, each.target.span);
-                steps.push(this.bind(&each.target.target, Binder::Assign, None, &mut |this| this.named_expression(initializer, naming)));
+                steps.push(this.bind(&each.target.target, Binder::Assign, None, &mut |this| {
+                    this.named_expression(initializer, naming)
+                }));
             }
             steps.push(this.expression(&each.subject));
             this.sequence(steps)
@@ -112,9 +116,14 @@ impl<'a> Lowering<'a> {
 
     fn each_round(&mut self, each: &'a ForEach, state: u32, signals: LoopSignals, start: u32) -> Lowered {
         let (slots, position, spare_slot) = (IteratorSlots(state), each.subject.span.start, self.temporary());
-        let binder = if matches!(each.declaration, None | Some(VariableKind::Var)) { Binder::Assign } else { Binder::Initialize };
+        let binder = if matches!(each.declaration, None | Some(VariableKind::Var)) {
+            Binder::Assign
+        } else {
+            Binder::Initialize
+        };
         self.in_scope(start, ScopeKind::Loop, |this, mut steps| {
-            let own_slot = this.own_slot(&each.target.target).filter(|_| binder == Binder::Initialize && steps.is_empty());
+            let own_slot =
+                this.own_slot(&each.target.target).filter(|_| binder == Binder::Initialize && steps.is_empty());
             let value_slot = own_slot.unwrap_or(spare_slot);
             let test = match each.kind {
                 ForEachKind::In => Lowered::leaf(StepKeys { first_slot: state, key_slot: value_slot }),
@@ -137,12 +146,22 @@ impl<'a> Lowering<'a> {
     }
 
     fn open_keys(&mut self, subject: Lowered, first_slot: u32, position: u32) -> Lowered {
-        let (effects, cached_keys) = (subject.effects.clone(), self.keep(self.vm.heap.alloc(Cell::new(Value::UNDEFINED))));
+        let (effects, cached_keys) =
+            (subject.effects.clone(), self.keep(self.vm.heap.alloc(Cell::new(Value::UNDEFINED))));
         let cached_for = Cell::new((ShapeId::NONE, 0));
-        Lowered::new(Node::new(OpenKeys { subject: subject.into_input(), first_slot, cached_keys, cached_for, position }), effects)
+        Lowered::new(
+            Node::new(OpenKeys { subject: subject.into_input(), first_slot, cached_keys, cached_for, position }),
+            effects,
+        )
     }
 
-    pub fn open_iterator(&mut self, iterable: Lowered, slots: IteratorSlots, subject: Option<Span>, position: u32) -> Lowered {
+    pub fn open_iterator(
+        &mut self,
+        iterable: Lowered,
+        slots: IteratorSlots,
+        subject: Option<Span>,
+        position: u32,
+    ) -> Lowered {
         let effects = iterable.effects.clone();
         Lowered::new(Node::new(OpenIterator { iterable: iterable.into_input(), slots, subject, position }), effects)
     }

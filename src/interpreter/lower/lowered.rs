@@ -58,7 +58,7 @@ impl Effects {
 
 /// Binds `$name` to the node inside a `Lowered`: as its own type if its form is listed, and as a `Node` otherwise.
 /// The body is compiled once for each.
-macro_rules! inline {
+macro_rules! fuse {
     ($name:ident in [$($form:ident),*] => $body:expr) => {
         match $name.form {
             $($crate::interpreter::lower::lowered::Form::$form($name) => $body,)*
@@ -70,7 +70,7 @@ macro_rules! inline {
     };
 }
 
-pub(super) use inline;
+pub(super) use fuse;
 
 /// The same for a `Vec`, which becomes an array if it has one of the listed lengths.
 macro_rules! unroll {
@@ -163,7 +163,10 @@ impl Lowering<'_> {
     ///
     /// A child that comes before a suspension is made to save its result. A local variable that a later child may
     /// assign stops being a `Local`, since its slot would no longer keep its old value alive.
-    pub fn siblings<'l>(&mut self, children: impl IntoIterator<Item = &'l mut Lowered, IntoIter: DoubleEndedIterator>) -> Effects {
+    pub fn siblings<'l>(
+        &mut self,
+        children: impl IntoIterator<Item = &'l mut Lowered, IntoIter: DoubleEndedIterator>,
+    ) -> Effects {
         let (mut later, mut to_save) = (Effects::default(), Vec::new());
         for child in children.into_iter().rev() {
             let is_steady = match child.form {
@@ -179,7 +182,12 @@ impl Lowering<'_> {
         }
         for child in to_save {
             let (points, index) = (child.effects.points.clone(), later.saved_count);
-            *child = Lowered::leaf(Saved { operand: take(child).into_node(), points, coroutine_slot: self.coroutine_slot, index });
+            *child = Lowered::leaf(Saved {
+                operand: take(child).into_node(),
+                points,
+                coroutine_slot: self.coroutine_slot,
+                index,
+            });
             later.saved_count += 1;
         }
         later

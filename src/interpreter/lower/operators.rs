@@ -4,7 +4,7 @@ use loopscope_grammar::ast::{BinaryOperator as B, ExpressionKind as E, *};
 
 use super::Lowering;
 use super::functions::Naming;
-use super::lowered::{Effects, Form, Lowered, inline};
+use super::lowered::{Effects, Form, Lowered, fuse};
 use super::patterns::{Binder, naming_of};
 use super::places::Usage;
 use crate::heap::Value;
@@ -16,7 +16,7 @@ const LONGEST_NESTED_CHAIN: usize = 32;
 
 macro_rules! specialise {
     ($node:ident, $operator:ident, $left:ident, $right:ident, $position:ident) => {
-        inline!($left in [Local, Constant, Field] => inline!($right in [Local, Constant, Field] => {
+        fuse!($left in [Local, Constant, Field] => fuse!($right in [Local, Constant, Field] => {
             Node::new($node(Operands::new(operator::$operator, $left, $right, $position)))
         }))
     };
@@ -24,7 +24,10 @@ macro_rules! specialise {
 
 impl<'a> Lowering<'a> {
     pub fn binary_chain(&mut self, first: &'a Expression, rest: &'a [(B, Expression)]) -> Lowered {
-        let (mut value, rest) = match rest.split_first().and_then(|((operator, second), rest)| Some((self.type_test(*operator, first, second)?, rest))) {
+        let (mut value, rest) = match rest
+            .split_first()
+            .and_then(|((operator, second), rest)| Some((self.type_test(*operator, first, second)?, rest)))
+        {
             Some(tested) => tested,
             None => (self.expression(first), rest),
         };
@@ -53,7 +56,9 @@ impl<'a> Lowering<'a> {
         let expected = equality_sense(operator)?;
         let (operand, name) = match (&left.kind, &right.kind) {
             (E::Unary { operator: UnaryOperator::Typeof, operand }, E::String(name))
-            | (E::String(name), E::Unary { operator: UnaryOperator::Typeof, operand }) => (operand, String::from_utf16_lossy(name)),
+            | (E::String(name), E::Unary { operator: UnaryOperator::Typeof, operand }) => {
+                (operand, String::from_utf16_lossy(name))
+            }
             _ => return None,
         };
         let operand = self.typeof_operand(operand);
@@ -62,7 +67,9 @@ impl<'a> Lowering<'a> {
             "number" => self.test(operand, expected, Value::is_number),
             "string" => self.test(operand, expected, Value::is_string),
             "function" => self.test(operand, expected, Value::is_callable),
-            "object" => self.test(operand, expected, |value| value.is_null() || value.is_object() && !value.is_callable()),
+            "object" => {
+                self.test(operand, expected, |value| value.is_null() || value.is_object() && !value.is_callable())
+            }
             _ => self.test(operand, expected, move |value| value.type_name() == name),
         })
     }
@@ -73,7 +80,9 @@ impl<'a> Lowering<'a> {
                 std::mem::swap(&mut left, &mut right);
             }
             match (right.as_constant(), matches!(operator, B::StrictEqual | B::StrictNotEqual)) {
-                (Some(constant), false) if constant.is_nullish() => return self.test(left, expected, Value::is_nullish),
+                (Some(constant), false) if constant.is_nullish() => {
+                    return self.test(left, expected, Value::is_nullish);
+                }
                 (Some(constant), true) if !constant.is_number() && !constant.is_string() && !constant.is_bigint() => {
                     return self.test(left, expected, move |value| value.is(constant));
                 }
@@ -110,8 +119,9 @@ impl<'a> Lowering<'a> {
     }
 
     fn instance_of(&mut self, value: Lowered, constructor: Lowered, position: u32) -> Node {
-        let (test, prototype) = (MethodCache::new(self.vm.key("@@hasInstance")), ReadCache::new(self.vm.key("prototype"), position));
-        inline!(value in [Local] => inline!(constructor in [Constant] => Node::new(InstanceOf { value, constructor, test, prototype })))
+        let (test, prototype) =
+            (MethodCache::new(self.vm.key("@@hasInstance")), ReadCache::new(self.vm.key("prototype"), position));
+        fuse!(value in [Local] => fuse!(constructor in [Constant] => Node::new(InstanceOf { value, constructor, test, prototype })))
     }
 
     /// These operators are associative, so a long chain becomes a balanced tree.
@@ -119,7 +129,8 @@ impl<'a> Lowering<'a> {
         if let [operand] = operands {
             return self.expression(operand);
         }
-        let (left, right) = operands.split_at(if operands.len() > LONGEST_NESTED_CHAIN { operands.len() / 2 } else { 1 });
+        let (left, right) =
+            operands.split_at(if operands.len() > LONGEST_NESTED_CHAIN { operands.len() / 2 } else { 1 });
         let (left, right) = (self.logical_chain(operator, left), self.logical_chain(operator, right));
         self.logical(operator, left, right)
     }
@@ -127,7 +138,7 @@ impl<'a> Lowering<'a> {
     fn logical(&mut self, operator: LogicalOperator, mut left: Lowered, mut right: Lowered) -> Lowered {
         let effects = self.siblings([&mut left, &mut right]);
         let right = right.into_node();
-        let node = inline!(left in [Local, Field] => match operator {
+        let node = fuse!(left in [Local, Field] => match operator {
             LogicalOperator::And => Node::new(Logical::<_, true>(left, right)),
             LogicalOperator::Or => Node::new(Logical::<_, false>(left, right)),
             LogicalOperator::Coalesce => Node::new(Fallback::<_, true>(left, right)),
@@ -139,15 +150,20 @@ impl<'a> Lowering<'a> {
         if operator == UnaryOperator::Delete {
             return self.delete(operand);
         }
-        let value = if operator == UnaryOperator::Typeof { self.typeof_operand(operand) } else { self.expression(operand) };
+        let value =
+            if operator == UnaryOperator::Typeof { self.typeof_operand(operand) } else { self.expression(operand) };
         let effects = value.effects.clone();
         let node = match (operator, value.as_constant().and_then(Value::as_number)) {
             (UnaryOperator::Minus, Some(number)) => return Lowered::constant(-number),
             (UnaryOperator::Minus, None) => unary_node(value, position, negate),
-            (UnaryOperator::Plus, _) => unary_node(value, position, |vm, value| if value.is_number() { Ok(value) } else { vm.to_number(value).map(Value::from) }),
+            (UnaryOperator::Plus, _) => unary_node(value, position, |vm, value| {
+                if value.is_number() { Ok(value) } else { vm.to_number(value).map(Value::from) }
+            }),
             (UnaryOperator::BitNot, _) => unary_node(value, position, invert),
-            (UnaryOperator::Typeof, _) => unary_node(value, position, |vm, value| Ok(vm.static_value(value.type_name()))),
-            (UnaryOperator::Not, _) => inline!(value in [Local, Field] => Node::new(Not(value))),
+            (UnaryOperator::Typeof, _) => {
+                unary_node(value, position, |vm, value| Ok(vm.static_value(value.type_name())))
+            }
+            (UnaryOperator::Not, _) => fuse!(value in [Local, Field] => Node::new(Not(value))),
             (UnaryOperator::Void | UnaryOperator::Delete, _) => return self.sequence([value, Lowered::undefined()]),
         };
         Lowered::new(node, effects)
@@ -160,15 +176,22 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn update(&mut self, operator: UpdateOperator, is_prefix: bool, target: &'a Expression) -> Lowered {
-        let (step, position, old_slot) = (if operator == UpdateOperator::Increment { 1 } else { -1 }, target.span.start, self.temporary());
+        let (step, position, old_slot) =
+            (if operator == UpdateOperator::Increment { 1 } else { -1 }, target.span.start, self.temporary());
         let mut place = self.place(target, Usage::Twice);
         if let Some(slot) = self.assignable_slot(&place) {
-            return Lowered { form: Form::Update(UpdateLocal { slot, step, is_prefix, position }), effects: Effects::default().writing(slot) };
+            return Lowered {
+                form: Form::Update(UpdateLocal { slot, step, is_prefix, position }),
+                effects: Effects::default().writing(slot),
+            };
         }
         let stored = self.store(&mut place, |this, place| {
             let operand = this.load(place);
             let effects = operand.effects.clone();
-            Lowered::new(inline!(operand in [Fixed, Field] => Node::new(Stepped { operand, step, old_slot, position })), effects)
+            Lowered::new(
+                fuse!(operand in [Fixed, Field] => Node::new(Stepped { operand, step, old_slot, position })),
+                effects,
+            )
         });
         if is_prefix { stored } else { self.sequence([stored, Lowered::local(old_slot)]) }
     }
@@ -181,7 +204,8 @@ impl<'a> Lowering<'a> {
             let slot = self.temporary();
             let evaluated = value(self, Naming::Anonymous);
             let evaluated = self.write_local(slot, evaluated);
-            let bound = self.bind(&assignment.target, Binder::Assign, Some(assignment.value.span), &mut |_| Lowered::local(slot));
+            let bound = self
+                .bind(&assignment.target, Binder::Assign, Some(assignment.value.span), &mut |_| Lowered::local(slot));
             return self.sequence([evaluated, bound, Lowered::local(slot)]);
         };
         place.store_position = position;
@@ -214,8 +238,12 @@ fn equality_sense(operator: B) -> Option<bool> {
     }
 }
 
-pub fn unary_node(operand: Lowered, position: u32, operation: impl Fn(&mut Vm, Value) -> Completion<Value> + 'static) -> Node {
-    inline!(operand in [Local] => Node::new(nodes::Unary { operand, position, operation }))
+pub fn unary_node(
+    operand: Lowered,
+    position: u32,
+    operation: impl Fn(&mut Vm, Value) -> Completion<Value> + 'static,
+) -> Node {
+    fuse!(operand in [Local] => Node::new(nodes::Unary { operand, position, operation }))
 }
 
 #[inline(always)]

@@ -5,7 +5,7 @@ use loopscope_grammar::ast::{Pattern, PatternElement, PatternKind, PropertyName,
 use super::Lowering;
 use super::functions::Naming;
 use super::literals::Key;
-use super::lowered::{Lowered, inline};
+use super::lowered::{Lowered, fuse};
 use super::places::Usage;
 use crate::heap::Value;
 use crate::interpreter::nodes::*;
@@ -32,7 +32,13 @@ pub fn naming_of(target: &Pattern, whole: Span) -> Naming<'_> {
 
 impl<'a> Lowering<'a> {
     /// `origin` is the expression that the value comes from, for error messages.
-    pub fn bind(&mut self, pattern: &'a Pattern, binder: Binder, origin: Option<Span>, source: Source<'_, 'a>) -> Lowered {
+    pub fn bind(
+        &mut self,
+        pattern: &'a Pattern,
+        binder: Binder,
+        origin: Option<Span>,
+        source: Source<'_, 'a>,
+    ) -> Lowered {
         self.releasing(|this| {
             if let (PatternKind::Identifier(name), Binder::Initialize) = (&pattern.kind, binder) {
                 let value = source(this);
@@ -43,24 +49,45 @@ impl<'a> Lowering<'a> {
             }
             let (value, position) = (source(this), origin.unwrap_or(pattern.span).start);
             match &pattern.kind {
-                PatternKind::Array { elements, rest } => this.bind_array(elements, rest.as_deref(), binder, value, origin, position),
-                PatternKind::Object { properties, rest } => this.bind_object(properties, rest.as_deref(), binder, value, origin, pattern.span.start),
+                PatternKind::Array { elements, rest } => {
+                    this.bind_array(elements, rest.as_deref(), binder, value, origin, position)
+                }
+                PatternKind::Object { properties, rest } => {
+                    this.bind_object(properties, rest.as_deref(), binder, value, origin, pattern.span.start)
+                }
                 PatternKind::Identifier(_) | PatternKind::Expression(_) => value,
             }
         })
     }
 
-    pub fn bind_element(&mut self, element: &'a PatternElement, binder: Binder, origin: Option<Span>, source: Source<'_, 'a>) -> Lowered {
+    pub fn bind_element(
+        &mut self,
+        element: &'a PatternElement,
+        binder: Binder,
+        origin: Option<Span>,
+        source: Source<'_, 'a>,
+    ) -> Lowered {
         self.bind(&element.target, binder, origin, &mut |this| {
             let mut value = source(this);
             let Some(initializer) = &element.initializer else { return value };
             let mut default = this.named_expression(initializer, naming_of(&element.target, element.span));
             let effects = this.siblings([&mut value, &mut default]);
-            Lowered::new(inline!(value in [Local, Field] => Node::new(Fallback::<_, false>(value, default.into_node()))), effects)
+            Lowered::new(
+                fuse!(value in [Local, Field] => Node::new(Fallback::<_, false>(value, default.into_node()))),
+                effects,
+            )
         })
     }
 
-    fn bind_array(&mut self, elements: &'a [Option<PatternElement>], rest: Option<&'a Pattern>, binder: Binder, value: Lowered, origin: Option<Span>, position: u32) -> Lowered {
+    fn bind_array(
+        &mut self,
+        elements: &'a [Option<PatternElement>],
+        rest: Option<&'a Pattern>,
+        binder: Binder,
+        value: Lowered,
+        origin: Option<Span>,
+        position: u32,
+    ) -> Lowered {
         let slots = IteratorSlots(self.temporaries(2));
         let next = &mut |_: &mut Self| Lowered::leaf(NextElement(slots, position));
         let mut steps = Vec::new();
@@ -86,12 +113,25 @@ impl<'a> Lowering<'a> {
         self.sequence([open, steps])
     }
 
-    fn bind_object(&mut self, properties: &'a [(PropertyName, PatternElement)], rest: Option<&'a Pattern>, binder: Binder, value: Lowered, origin: Option<Span>, position: u32) -> Lowered {
+    fn bind_object(
+        &mut self,
+        properties: &'a [(PropertyName, PatternElement)],
+        rest: Option<&'a Pattern>,
+        binder: Binder,
+        value: Lowered,
+        origin: Option<Span>,
+        position: u32,
+    ) -> Lowered {
         let slot = self.temporary();
-        let first_name = properties.first().and_then(|(key, _)| if let PropertyName::Text(name) = key { Some(String::from_utf16_lossy(name)) } else { None });
+        let first_name = properties.first().and_then(|(key, _)| {
+            if let PropertyName::Text(name) = key { Some(String::from_utf16_lossy(name)) } else { None }
+        });
         let fail = self.apply(position, [Lowered::local(slot)], move |vm, frame, [value]| {
             let value = vm.describe(value);
-            let source = origin.map_or_else(|| if value == "null" { "object null".to_owned() } else { value.clone() }, |span| subject(frame, span));
+            let source = origin.map_or_else(
+                || if value == "null" { "object null".to_owned() } else { value.clone() },
+                |span| subject(frame, span),
+            );
             let property = first_name.as_ref().map(|name| format!("property '{name}' of ")).unwrap_or_default();
             Err(vm.type_error(format_args!("Cannot destructure {property}'{source}' as it is {value}.")))
         });
@@ -102,7 +142,9 @@ impl<'a> Lowering<'a> {
             let key = self.property_key(name, &mut steps);
             keys.push(key);
             steps.push(self.bind_element(element, binder, None, &mut |this| match key {
-                Key::Known(key) if key.as_index().is_none() => this.get_property(Lowered::local(slot), key, element.span.start),
+                Key::Known(key) if key.as_index().is_none() => {
+                    this.get_property(Lowered::local(slot), key, element.span.start)
+                }
                 _ => this.get_element(Lowered::local(slot), key.value(), element.span.start),
             }));
         }

@@ -4,7 +4,7 @@ use loopscope_grammar::ast::{Expression, ExpressionKind as E, Member, MemberProp
 
 use super::Lowering;
 use super::functions::Naming;
-use super::lowered::{Effects, Form, Lowered, inline};
+use super::lowered::{Effects, Form, Lowered, fuse};
 use crate::heap::{PropertyKey, Value};
 use crate::interpreter::nodes::*;
 use crate::interpreter::scopes::{BindingId, BindingKind, DYNAMIC, Resolution, ScopeKind};
@@ -98,7 +98,12 @@ impl<'a> Lowering<'a> {
         let none = self.write_local(holder, none);
         let search = self.choice(arms, none);
         // A call takes its `this` from the first of these, and a second use of the place needs the other.
-        new_place(kind, vec![search, Lowered::local(holder)], vec![Lowered::local(this), Lowered::local(holder)], position)
+        new_place(
+            kind,
+            vec![search, Lowered::local(holder)],
+            vec![Lowered::local(this), Lowered::local(holder)],
+            position,
+        )
     }
 
     fn member_place(&mut self, member: &'a Member, usage: Usage) -> Place<'a> {
@@ -108,7 +113,9 @@ impl<'a> Lowering<'a> {
         }
         let first_slot = if usage == Usage::Twice { self.temporaries(3) } else { 0 };
         let (key, position) = match &member.property {
-            MemberProperty::Named(name) => (Lowered::constant(self.key(&name.name).to_compact_value()), name.span.start),
+            MemberProperty::Named(name) => {
+                (Lowered::constant(self.key(&name.name).to_compact_value()), name.span.start)
+            }
             MemberProperty::Private(name) => (self.hidden(self.scope, &name.name), name.span.start),
             MemberProperty::Computed { key, bracket } => (self.expression(key), *bracket),
         };
@@ -137,7 +144,7 @@ impl<'a> Lowering<'a> {
                 (Some(_), _) => operand,
                 (None, Some(object)) if is_key => {
                     let (effects, object, key) = (operand.effects.clone().writing(slot), object.into_input(), operand);
-                    Lowered::new(inline!(key in [Local] => Node::new(SharedKey { key, object, slot, position })), effects)
+                    Lowered::new(fuse!(key in [Local] => Node::new(SharedKey { key, object, slot, position })), effects)
                 }
                 (None, _) => self.write_local(slot, operand),
             });
@@ -147,14 +154,17 @@ impl<'a> Lowering<'a> {
     }
 
     fn super_base(&mut self) -> Lowered {
-        let home = self.scopes.receiver(self.scope).and_then(|(scope, receiver)| Some(self.hidden(scope, receiver.home?)));
+        let home =
+            self.scopes.receiver(self.scope).and_then(|(scope, receiver)| Some(self.hidden(scope, receiver.home?)));
         self.prototype_of(home.unwrap_or_else(Lowered::undefined))
     }
 
     /// The prototype of a home object or a class, which are ordinary objects.
     pub fn prototype_of(&mut self, object: Lowered) -> Lowered {
         let effects = object.effects.clone();
-        let prototype = |_: &mut Vm, object: Value| Ok(object.as_object().and_then(|object| object.shape().prototype()).map_or(Value::NULL, Value::from));
+        let prototype = |_: &mut Vm, object: Value| {
+            Ok(object.as_object().and_then(|object| object.shape().prototype()).map_or(Value::NULL, Value::from))
+        };
         Lowered::new(super::operators::unary_node(object, 0, prototype), effects)
     }
 
@@ -165,9 +175,11 @@ impl<'a> Lowering<'a> {
                 let variable = self.load_variable(name, binding, usage, position);
                 let Some(holder) = operands.pop() else { return variable };
                 let (key, is_strict) = (self.key(name), self.is_strict);
-                let property = self.apply(position, [holder], move |vm, _, [holder]| match vm.get_if_present(holder.known_object(), key)? {
-                    None if is_strict => Err(vm.not_defined(key)),
-                    value => Ok(value.unwrap_or_default()),
+                let property = self.apply(position, [holder], move |vm, _, [holder]| {
+                    match vm.get_if_present(holder.known_object(), key)? {
+                        None if is_strict => Err(vm.not_defined(key)),
+                        value => Ok(value.unwrap_or_default()),
+                    }
                 });
                 self.dynamically(place, operands, property, variable)
             }
@@ -189,7 +201,13 @@ impl<'a> Lowering<'a> {
     }
 
     /// Finds out which object has a name, if that has not been done, and then picks one of two ways to use it.
-    fn dynamically(&mut self, place: &Place, mut search: Vec<Lowered>, as_property: Lowered, as_variable: Lowered) -> Lowered {
+    fn dynamically(
+        &mut self,
+        place: &Place,
+        mut search: Vec<Lowered>,
+        as_property: Lowered,
+        as_variable: Lowered,
+    ) -> Lowered {
         let holder = place.repeats.last().and_then(Lowered::copy).unwrap_or_else(Lowered::undefined);
         search.push(self.conditional(holder, as_property, as_variable));
         self.sequence(search)
@@ -209,7 +227,9 @@ impl<'a> Lowering<'a> {
             (None, _) => {
                 let key = self.key(name);
                 match usage {
-                    Usage::Typeof => self.apply(position, [], move |vm, _, []| Ok(vm.read_global(key)?.unwrap_or_default())),
+                    Usage::Typeof => {
+                        self.apply(position, [], move |vm, _, []| Ok(vm.read_global(key)?.unwrap_or_default()))
+                    }
                     _ => Lowered::leaf(Global::new(key, position)),
                 }
             }
@@ -219,33 +239,51 @@ impl<'a> Lowering<'a> {
     pub fn get_property(&mut self, object: Lowered, key: PropertyKey, position: u32) -> Lowered {
         let (effects, cache) = (object.effects.clone(), ReadCache::new(key, position));
         let node = match object.form {
-            _ if key.is("length") => inline!(object in [Local, Field] => Node::new(GetLength(GetProperty { object, cache }))),
+            _ if key.is("length") => {
+                fuse!(object in [Local, Field] => Node::new(GetLength(GetProperty { object, cache })))
+            }
             Form::Local(object) => return Form::Field(GetProperty { object, cache }).into(),
-            _ => inline!(object in [Constant, Captured, Fixed, Field] => Node::new(GetProperty { object, cache })),
+            _ => fuse!(object in [Constant, Captured, Fixed, Field] => Node::new(GetProperty { object, cache })),
         };
         Lowered::new(node, effects)
     }
 
     pub fn get_element(&mut self, mut object: Lowered, mut key: Lowered, position: u32) -> Lowered {
         let effects = self.siblings([&mut object, &mut key]);
-        let node = inline!(object in [Local, Constant, Captured, Fixed, Field] => inline!(key in [Local, Constant, Update] => {
+        let node = fuse!(object in [Local, Constant, Captured, Fixed, Field] => fuse!(key in [Local, Constant, Update] => {
             Node::new(GetElement { object, key, position })
         }));
         Lowered::new(node, effects)
     }
 
-    pub fn set_property(&mut self, mut object: Lowered, key: PropertyKey, mut value: Lowered, kind: WriteKind, position: u32) -> Lowered {
+    pub fn set_property(
+        &mut self,
+        mut object: Lowered,
+        key: PropertyKey,
+        mut value: Lowered,
+        kind: WriteKind,
+        position: u32,
+    ) -> Lowered {
         let (effects, cache) = (self.siblings([&mut object, &mut value]), WriteCache::new(key, position, kind));
-        Lowered::new(inline!(object in [Local] => inline!(value in [Local, Constant] => Node::new(SetProperty { object, value, cache }))), effects)
+        Lowered::new(
+            fuse!(object in [Local] => fuse!(value in [Local, Constant] => Node::new(SetProperty { object, value, cache }))),
+            effects,
+        )
     }
 
     /// Assigns to a place. Its operands are evaluated before `value`, which may load from the same place.
-    pub fn store(&mut self, place: &mut Place<'a>, value: impl FnOnce(&mut Self, &mut Place<'a>) -> Lowered) -> Lowered {
+    pub fn store(
+        &mut self,
+        place: &mut Place<'a>,
+        value: impl FnOnce(&mut Self, &mut Place<'a>) -> Lowered,
+    ) -> Lowered {
         let (mut operands, position, is_strict) = (place.take_operands(), place.store_position, self.is_strict);
         let (mut value, kind) = (value(self, place), if is_strict { WriteKind::Strict } else { WriteKind::Sloppy });
         match place.kind {
             PlaceKind::Name { name, binding, .. } => {
-                let Some(holder) = operands.pop() else { return self.store_variable(name, binding, value, place.position) };
+                let Some(holder) = operands.pop() else {
+                    return self.store_variable(name, binding, value, place.position);
+                };
                 let (key, slot) = (self.key(name), self.temporary());
                 operands.push(self.write_local(slot, value));
                 let property = self.apply(position, [holder, Lowered::local(slot)], move |vm, _, [holder, value]| {
@@ -261,7 +299,7 @@ impl<'a> Lowering<'a> {
             PlaceKind::Element => {
                 let [mut object, mut key] = array(operands);
                 let effects = self.siblings([&mut object, &mut key, &mut value]);
-                let node = inline!(object in [Local, Constant, Field] => inline!(key in [Local, Update] => inline!(value in [Local, Constant] => {
+                let node = fuse!(object in [Local, Constant, Field] => fuse!(key in [Local, Update] => fuse!(value in [Local, Constant] => {
                     Node::new(SetElement { object, key, value, kind, position })
                 })));
                 Lowered::new(node, effects)
@@ -272,7 +310,8 @@ impl<'a> Lowering<'a> {
                     let key = to_key_of(vm, base, key, position)?;
                     let Some(base) = base.as_object() else { return vm.assign(base, key, value, true).map(|()| value) };
                     let verdict = vm.try_set(base, key, value, this)?;
-                    vm.insist(verdict.or_else(|refusal| if is_strict { Err(refusal) } else { Ok(()) }), this, Some(key)).map(|()| value)
+                    vm.insist(verdict.or_else(|refusal| if is_strict { Err(refusal) } else { Ok(()) }), this, Some(key))
+                        .map(|()| value)
                 })
             }
             PlaceKind::Invalid => self.invalid_target(operands, position),
@@ -311,7 +350,10 @@ impl<'a> Lowering<'a> {
             PlaceKind::Name { name, binding, .. } => {
                 let key = self.key(name);
                 let variable = self.apply(position, [], move |vm, _, []| {
-                    Ok((binding.is_none() && !vm.realm.lexicals.contains_key(&key) && vm.try_delete(vm.global(), key)?.is_ok()).into())
+                    Ok((binding.is_none()
+                        && !vm.realm.lexicals.contains_key(&key)
+                        && vm.try_delete(vm.global(), key)?.is_ok())
+                    .into())
                 });
                 let Some(holder) = operands.pop() else { return variable };
                 let property = self.delete_property([holder, Lowered::constant(key.to_compact_value())], position);
@@ -334,7 +376,11 @@ impl<'a> Lowering<'a> {
         self.apply(position, operands, move |vm, _, [target, key]| {
             let (object, key) = (vm.to_object(target)?, vm.to_property_key(key)?);
             let verdict = vm.try_delete(object, key)?;
-            if is_strict { vm.insist(verdict, object, Some(key)).map(|()| Value::TRUE) } else { Ok(verdict.is_ok().into()) }
+            if is_strict {
+                vm.insist(verdict, object, Some(key)).map(|()| Value::TRUE)
+            } else {
+                Ok(verdict.is_ok().into())
+            }
         })
     }
 }

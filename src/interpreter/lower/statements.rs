@@ -3,7 +3,7 @@
 use loopscope_grammar::ast::{self, StatementKind as S, *};
 
 use super::functions::Naming;
-use super::lowered::{Lowered, inline};
+use super::lowered::{Lowered, fuse};
 use super::patterns::Binder;
 use super::{Lowering, Target, TargetKind};
 use crate::heap::Value;
@@ -27,10 +27,20 @@ impl<'a> Lowering<'a> {
             result = match &statement.kind {
                 S::Return(value) => self.return_value(value.as_ref()),
                 S::Block(block) if rest.is_empty() => {
-                    self.in_scope(block.span.start, ScopeKind::Block, |this, entry| this.returning_after(entry, &block.body))
+                    self.in_scope(block.span.start, ScopeKind::Block, |this, entry| {
+                        this.returning_after(entry, &block.body)
+                    })
                 }
-                S::If { arms, otherwise } if rest.is_empty() || otherwise.is_none() && rest.len() < MOST_NESTED_RETURNS && arms.iter().all(|arm| always_leaves(&arm.body)) => {
-                    let arms = arms.iter().map(|arm| (self.expression(&arm.test), self.returning(std::slice::from_ref(&arm.body)))).collect();
+                S::If { arms, otherwise }
+                    if rest.is_empty()
+                        || otherwise.is_none()
+                            && rest.len() < MOST_NESTED_RETURNS
+                            && arms.iter().all(|arm| always_leaves(&arm.body)) =>
+                {
+                    let arms = arms
+                        .iter()
+                        .map(|arm| (self.expression(&arm.test), self.returning(std::slice::from_ref(&arm.body))))
+                        .collect();
                     let otherwise = self.returning(otherwise.as_deref().map_or(rest, std::slice::from_ref));
                     self.choice(arms, otherwise)
                 }
@@ -48,12 +58,16 @@ impl<'a> Lowering<'a> {
     fn return_value(&mut self, value: Option<&'a Expression>) -> Lowered {
         let Some(expression) = value else { return Lowered::undefined() };
         let value = self.expression(expression);
-        if self.function.is_async && self.function.is_generator { self.await_value(value, expression.span.start) } else { value }
+        if self.function.is_async && self.function.is_generator {
+            self.await_value(value, expression.span.start)
+        } else {
+            value
+        }
     }
 
     pub fn return_with(&mut self, value: Lowered) -> Lowered {
         let effects = value.effects.clone();
-        Lowered::new(inline!(value in [Local, Constant] => Node::new(nodes::Return(value))), effects)
+        Lowered::new(fuse!(value in [Local, Constant] => Node::new(nodes::Return(value))), effects)
     }
 
     pub fn statement(&mut self, statement: &'a Statement) -> Lowered {
@@ -85,8 +99,12 @@ impl<'a> Lowering<'a> {
                 steps.push(this.initialize(name, value));
             }
             S::Block(block) => this.append_block(block, steps),
-            S::Break(label) => steps.push(Lowered::constant(this.find_target(label.as_ref(), TargetKind::Switch).on_break)),
-            S::Continue(label) => steps.push(Lowered::constant(this.find_target(label.as_ref(), TargetKind::Loop).on_continue)),
+            S::Break(label) => {
+                steps.push(Lowered::constant(this.find_target(label.as_ref(), TargetKind::Switch).on_break))
+            }
+            S::Continue(label) => {
+                steps.push(Lowered::constant(this.find_target(label.as_ref(), TargetKind::Loop).on_continue))
+            }
             S::Return(value) => {
                 let value = this.return_value(value.as_ref());
                 steps.push(this.return_with(value));
@@ -109,9 +127,14 @@ impl<'a> Lowering<'a> {
 
     pub fn append_variables(&mut self, variables: &'a Variables, steps: &mut Vec<Lowered>) {
         let binder = if variables.kind == VariableKind::Var { Binder::Assign } else { Binder::Initialize };
-        for declarator in variables.declarators.iter().filter(|each| each.initializer.is_some() || binder == Binder::Initialize) {
-            let (naming, initializer) = (super::patterns::naming_of(&declarator.target, declarator.span), declarator.initializer.as_ref());
-            let value = &mut |this: &mut Self| initializer.map_or_else(Lowered::undefined, |value| this.named_expression(value, naming));
+        for declarator in
+            variables.declarators.iter().filter(|each| each.initializer.is_some() || binder == Binder::Initialize)
+        {
+            let (naming, initializer) =
+                (super::patterns::naming_of(&declarator.target, declarator.span), declarator.initializer.as_ref());
+            let value = &mut |this: &mut Self| {
+                initializer.map_or_else(Lowered::undefined, |value| this.named_expression(value, naming))
+            };
             steps.push(self.bind(&declarator.target, binder, initializer.map(|value| value.span), value));
         }
     }
@@ -131,7 +154,9 @@ impl<'a> Lowering<'a> {
 
     fn append_export(&mut self, export: &'a Export, steps: &mut Vec<Lowered>) {
         match export {
-            Export::Declaration(declaration) | Export::DefaultDeclaration(declaration) => self.append_statement(declaration, steps),
+            Export::Declaration(declaration) | Export::DefaultDeclaration(declaration) => {
+                self.append_statement(declaration, steps)
+            }
             Export::DefaultExpression(expression) => {
                 let value = self.named_expression(expression, Naming::Variable("default"));
                 steps.push(self.initialize(DEFAULT_EXPORT, value));
@@ -150,11 +175,20 @@ impl<'a> Lowering<'a> {
 
     /// The signals of the statement that a jump names. With no label that is the nearest loop, or `also`.
     fn find_target(&self, label: Option<&Identifier>, also: TargetKind) -> LoopSignals {
-        let is_named = |target: &&Target| label.map_or(target.kind == TargetKind::Loop || target.kind == also, |label| target.labels.contains(&&label.name));
+        let is_named = |target: &&Target| {
+            label.map_or(target.kind == TargetKind::Loop || target.kind == also, |label| {
+                target.labels.contains(&&label.name)
+            })
+        };
         self.jump_targets.iter().rev().find(is_named).expect("the parser has checked every jump").signals
     }
 
-    pub fn with_target<T>(&mut self, kind: TargetKind, labels: Vec<&'a Name>, body: impl FnOnce(&mut Self, LoopSignals) -> T) -> T {
+    pub fn with_target<T>(
+        &mut self,
+        kind: TargetKind,
+        labels: Vec<&'a Name>,
+        body: impl FnOnce(&mut Self, LoopSignals) -> T,
+    ) -> T {
         let first = 2 * self.jump_targets.len() as u16 + 2;
         let signals = LoopSignals { on_break: Value::signal(first), on_continue: Value::signal(first + 1) };
         self.jump_targets.push(Target { labels, kind, signals });
@@ -179,14 +213,17 @@ impl<'a> Lowering<'a> {
             }),
             S::If { arms, otherwise } => {
                 let arms = arms.iter().map(|arm| (self.expression(&arm.test), self.statement(&arm.body))).collect();
-                let otherwise = otherwise.as_ref().map_or_else(Lowered::undefined, |otherwise| self.statement(otherwise));
+                let otherwise =
+                    otherwise.as_ref().map_or_else(Lowered::undefined, |otherwise| self.statement(otherwise));
                 self.choice(arms, otherwise)
             }
             S::Switch { discriminant, cases } => {
                 let (slot, value) = (self.temporary(), self.expression(discriminant));
                 let evaluate = self.write_local(slot, value);
                 self.in_scope(start, ScopeKind::Switch, |this, entry| {
-                    let switch = this.with_target(TargetKind::Switch, labels, |this, signals| this.cases(slot, cases, signals.on_break));
+                    let switch = this.with_target(TargetKind::Switch, labels, |this, signals| {
+                        this.cases(slot, cases, signals.on_break)
+                    });
                     this.sequence([evaluate].into_iter().chain(entry).chain([switch]))
                 })
             }
@@ -208,7 +245,8 @@ impl<'a> Lowering<'a> {
 
     fn cases(&mut self, slot: u32, cases: &'a [SwitchCase], on_break: Value) -> Lowered {
         let default = cases.iter().position(|case| case.test.is_none()).unwrap_or(cases.len()) as i32;
-        let labels: Vec<_> = (0..).zip(cases).filter_map(|(index, case)| Some((index, self.expression(case.test.as_ref()?)))).collect();
+        let labels: Vec<_> =
+            (0..).zip(cases).filter_map(|(index, case)| Some((index, self.expression(case.test.as_ref()?)))).collect();
         let table = case_table(slot, &labels, default);
         let mut bodies = Vec::new();
         for case in cases {
@@ -216,15 +254,26 @@ impl<'a> Lowering<'a> {
             self.append_statements(&case.body, &mut steps);
             bodies.push(self.steps(steps));
         }
-        let effects = labels.iter().map(|(_, label)| label).chain(&bodies).fold(Default::default(), |sum: super::lowered::Effects, part| sum.and(&part.effects));
-        let switch = |selector: Node, bodies: Vec<Lowered>| Node::new(nodes::Switch { selector, cases: into_nodes(bodies), on_break });
+        let effects = labels
+            .iter()
+            .map(|(_, label)| label)
+            .chain(&bodies)
+            .fold(Default::default(), |sum: super::lowered::Effects, part| sum.and(&part.effects));
+        let switch = |selector: Node, bodies: Vec<Lowered>| {
+            Node::new(nodes::Switch { selector, cases: into_nodes(bodies), on_break })
+        };
         let selector = match table {
             Some(selector) if !effects.suspends() => {
-                return Lowered::new(Node::new(nodes::Switch { selector, cases: into_nodes(bodies), on_break }), effects);
+                return Lowered::new(
+                    Node::new(nodes::Switch { selector, cases: into_nodes(bodies), on_break }),
+                    effects,
+                );
             }
             Some(table) => Lowered::leaf(table),
             None => {
-                let test = |(index, label)| (self.binary(BinaryOperator::StrictEqual, Lowered::local(slot), label, 0), Lowered::constant(index));
+                let test = |(index, label)| {
+                    (self.binary(BinaryOperator::StrictEqual, Lowered::local(slot), label, 0), Lowered::constant(index))
+                };
                 let arms = labels.into_iter().map(test).collect();
                 self.choice(arms, Lowered::constant(default))
             }
@@ -245,12 +294,15 @@ impl<'a> Lowering<'a> {
         let mut body = self.block(&attempt.block);
         if let Some(handler) = &attempt.handler {
             let slot = self.temporary();
-            let handler = self.in_scope(handler.span.start, ScopeKind::Catch, |this, mut steps| {
-                steps.push(this.clear_completion());
-                steps.extend(handler.parameter.iter().map(|parameter| this.bind(parameter, Binder::Initialize, None, &mut |_| Lowered::local(slot))));
-                this.append_block(&handler.body, &mut steps);
-                this.steps(steps)
-            });
+            let handler =
+                self.in_scope(handler.span.start, ScopeKind::Catch, |this, mut steps| {
+                    steps.push(this.clear_completion());
+                    steps.extend(handler.parameter.iter().map(|parameter| {
+                        this.bind(parameter, Binder::Initialize, None, &mut |_| Lowered::local(slot))
+                    }));
+                    this.append_block(&handler.body, &mut steps);
+                    this.steps(steps)
+                });
             body = self.try_catch(body, slot, handler);
         }
         let Some(finalizer) = &attempt.finalizer else { return body };
@@ -258,7 +310,10 @@ impl<'a> Lowering<'a> {
         let mut finalizer = self.block(finalizer);
         // A finalizer's value counts only if it jumps out.
         if let Some(slot) = self.completion_slot {
-            let (save, restore) = (self.write_local(pending_slot + 2, Lowered::local(slot)), self.write_local(slot, Lowered::local(pending_slot + 2)));
+            let (save, restore) = (
+                self.write_local(pending_slot + 2, Lowered::local(slot)),
+                self.write_local(slot, Lowered::local(pending_slot + 2)),
+            );
             let clear = self.clear_completion();
             finalizer = self.sequence([save, clear, finalizer, restore]);
         }

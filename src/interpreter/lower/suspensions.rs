@@ -23,7 +23,18 @@ impl<'a> Lowering<'a> {
         let mut own = kind_slot.into_iter().fold(Effects::default(), Effects::writing);
         own.points = point..point + 1;
         let effects = own.and(&operand.effects);
-        Lowered::new(Node::new(Suspend { operand: operand.into_input(), kind, point, coroutine_slot, live_slots, kind_slot, position }), effects)
+        Lowered::new(
+            Node::new(Suspend {
+                operand: operand.into_input(),
+                kind,
+                point,
+                coroutine_slot,
+                live_slots,
+                kind_slot,
+                position,
+            }),
+            effects,
+        )
     }
 
     pub fn await_value(&mut self, value: Lowered, position: u32) -> Lowered {
@@ -43,11 +54,14 @@ impl<'a> Lowering<'a> {
         let value = self.await_value(value, position);
         let (received, kind_slot) = (self.temporary(), self.temporary());
         let yielded = self.yield_asynchronously(value, received, kind_slot, position);
-        let act = self.apply(position, [Lowered::local(kind_slot), Lowered::local(received)], |vm, _, [kind, received]| {
-            vm.in_flight = received;
-            let kinds = [ResumptionKind::Throw, ResumptionKind::Return];
-            vm.take_resumption(kinds.into_iter().find(|&own| kind.is(kind_value(own))).unwrap_or(ResumptionKind::Next))
-        });
+        let act =
+            self.apply(position, [Lowered::local(kind_slot), Lowered::local(received)], |vm, _, [kind, received]| {
+                vm.in_flight = received;
+                let kinds = [ResumptionKind::Throw, ResumptionKind::Return];
+                vm.take_resumption(
+                    kinds.into_iter().find(|&own| kind.is(kind_value(own))).unwrap_or(ResumptionKind::Next),
+                )
+            });
         self.sequence([yielded, act])
     }
 
@@ -57,7 +71,8 @@ impl<'a> Lowering<'a> {
         let yielded = self.write_local(received, yielded);
         let awaited = self.await_in_place(received, position);
         let failed = self.write_local(kind_slot, Lowered::constant(kind_value(ResumptionKind::Throw)));
-        let (is_return, awaited) = (self.slot_is(kind_slot, kind_value(ResumptionKind::Return)), self.try_catch(awaited, received, failed));
+        let (is_return, awaited) =
+            (self.slot_is(kind_slot, kind_value(ResumptionKind::Return)), self.try_catch(awaited, received, failed));
         let settled = self.when(is_return, awaited);
         self.sequence([yielded, settled])
     }
@@ -65,19 +80,28 @@ impl<'a> Lowering<'a> {
     /// `yield*`: passes each resumption on to another iterator, until that is done.
     pub fn delegate(&mut self, argument: &'a Expression, position: u32) -> Lowered {
         let (iterable, is_async) = (self.expression(argument), self.function.is_async);
-        let (slots, received, kind_slot, result) = (IteratorSlots(self.temporaries(2)), self.temporary(), self.temporary(), self.temporary());
+        let (slots, received, kind_slot, result) =
+            (IteratorSlots(self.temporaries(2)), self.temporary(), self.temporary(), self.temporary());
         let open = if is_async {
             self.open_async_iterator(iterable, slots, Some(argument.span), position)
         } else {
-            self.apply(position, [iterable], move |vm, frame, [iterable]| vm.get_iterator(iterable).map(|record| slots.fill(frame, record)).map(|()| Value::UNDEFINED))
+            self.apply(position, [iterable], move |vm, frame, [iterable]| {
+                vm.get_iterator(iterable).map(|record| slots.fill(frame, record)).map(|()| Value::UNDEFINED)
+            })
         };
-        let start = [self.write_local(received, Lowered::undefined()), self.write_local(kind_slot, Lowered::constant(kind_value(ResumptionKind::Next)))];
+        let start = [
+            self.write_local(received, Lowered::undefined()),
+            self.write_local(kind_slot, Lowered::constant(kind_value(ResumptionKind::Next))),
+        ];
         let rounds = self.with_target(TargetKind::Loop, Vec::new(), |this, signals| {
-            let forward = this.apply(position, [Lowered::local(kind_slot), Lowered::local(received)], move |vm, frame, [kind, received]| {
-                forward_resumption(vm, frame, slots, kind, received)
-            });
+            let forward = this.apply(
+                position,
+                [Lowered::local(kind_slot), Lowered::local(received)],
+                move |vm, frame, [kind, received]| forward_resumption(vm, frame, slots, kind, received),
+            );
             let mut round = vec![this.write_local(result, forward)];
-            let (lacks_method, give_up) = (this.slot_is(result, Value::HOLE), this.give_up_delegating(slots, received, kind_slot, position));
+            let (lacks_method, give_up) =
+                (this.slot_is(result, Value::HOLE), this.give_up_delegating(slots, received, kind_slot, position));
             round.push(this.when(lacks_method, give_up));
             round.extend(is_async.then(|| this.await_in_place(result, position)));
             let (is_done, leave) = (this.result_field(result, "done", position), Lowered::constant(signals.on_break));
@@ -86,7 +110,8 @@ impl<'a> Lowering<'a> {
                 let value = this.result_field(result, "value", position);
                 this.yield_asynchronously(value, received, kind_slot, position)
             } else {
-                let yielded = this.suspend(SuspensionKind::YieldResult, Lowered::local(result), Some(kind_slot), position);
+                let yielded =
+                    this.suspend(SuspensionKind::YieldResult, Lowered::local(result), Some(kind_slot), position);
                 this.write_local(received, yielded)
             });
             this.repeat(LoopParts::new(Lowered::constant(true), round), signals, position)
@@ -94,7 +119,11 @@ impl<'a> Lowering<'a> {
         let value = self.result_field(result, "value", position);
         let finish = self.apply(position, [value, Lowered::local(kind_slot)], |vm, _, [value, kind]| {
             vm.in_flight = value;
-            vm.take_resumption(if kind.is(kind_value(ResumptionKind::Return)) { ResumptionKind::Return } else { ResumptionKind::Next })
+            vm.take_resumption(if kind.is(kind_value(ResumptionKind::Return)) {
+                ResumptionKind::Return
+            } else {
+                ResumptionKind::Next
+            })
         });
         self.sequence([open].into_iter().chain(start).chain([rounds, finish]))
     }
@@ -102,16 +131,21 @@ impl<'a> Lowering<'a> {
     /// What `yield*` does when the iterator has no `return` or no `throw` to pass a resumption to.
     fn give_up_delegating(&mut self, slots: IteratorSlots, received: u32, kind_slot: u32, position: u32) -> Lowered {
         let is_async = self.function.is_async;
-        let value = if is_async { self.await_value(Lowered::local(received), position) } else { Lowered::local(received) };
-        let leave = self.apply(position, [value], |vm, _, [value]| Err(vm.unwind(crate::runtime::Unwinding::Return, value)));
+        let value =
+            if is_async { self.await_value(Lowered::local(received), position) } else { Lowered::local(received) };
+        let leave =
+            self.apply(position, [value], |vm, _, [value]| Err(vm.unwind(crate::runtime::Unwinding::Return, value)));
         let close = self.close_iterator(slots, is_async, position);
         let fail = self.fail(position, |vm| vm.type_error("The iterator does not provide a 'throw' method"));
-        let (is_return, refuse) = (self.slot_is(kind_slot, kind_value(ResumptionKind::Return)), self.sequence([close, fail]));
+        let (is_return, refuse) =
+            (self.slot_is(kind_slot, kind_value(ResumptionKind::Return)), self.sequence([close, fail]));
         self.conditional(is_return, leave, refuse)
     }
 
     fn result_field(&mut self, result: u32, name: &'static str, position: u32) -> Lowered {
-        self.apply(position, [Lowered::local(result)], move |vm, _, [result]| vm.require_iterator_result(result).and_then(|result| vm.get(result, name)))
+        self.apply(position, [Lowered::local(result)], move |vm, _, [result]| {
+            vm.require_iterator_result(result).and_then(|result| vm.get(result, name))
+        })
     }
 
     fn close_iterator(&mut self, slots: IteratorSlots, is_async: bool, position: u32) -> Lowered {
@@ -119,13 +153,21 @@ impl<'a> Lowering<'a> {
         let call = self.apply(position, [], move |vm, frame, []| call_iterator_method(vm, frame, slots, "return", &[]));
         let call = self.write_local(result, call);
         let mut settle: Vec<_> = is_async.then(|| self.await_in_place(result, position)).into_iter().collect();
-        settle.push(self.apply(position, [Lowered::local(result)], |vm, _, [result]| vm.require_iterator_result(result).map(Value::from)));
+        settle.push(self.apply(position, [Lowered::local(result)], |vm, _, [result]| {
+            vm.require_iterator_result(result).map(Value::from)
+        }));
         let (lacks_method, settle) = (self.slot_is(result, Value::HOLE), self.sequence(settle));
         let settle = self.conditional(lacks_method, Lowered::undefined(), settle);
         self.sequence([call, settle])
     }
 
-    pub fn open_async_iterator(&mut self, iterable: Lowered, slots: IteratorSlots, subject: Option<Span>, position: u32) -> Lowered {
+    pub fn open_async_iterator(
+        &mut self,
+        iterable: Lowered,
+        slots: IteratorSlots,
+        subject: Option<Span>,
+        position: u32,
+    ) -> Lowered {
         self.apply(position, [iterable], move |vm, frame, [iterable]| {
             let record = match vm.get_method(iterable, "@@asyncIterator")? {
                 Some(method) => match vm.call(method, iterable, &[])?.as_object() {
@@ -161,7 +203,8 @@ impl<'a> Lowering<'a> {
         let (pending_slot, failure) = (self.temporaries(2), self.temporary());
         let close = self.close_iterator(slots, true, position);
         // An exception from the loop wins over one from closing.
-        let (was_throwing, rethrow) = (self.slot_is(pending_slot, Value::int(PENDING_EXCEPTION)), self.throw(position, Lowered::local(failure)));
+        let (was_throwing, rethrow) =
+            (self.slot_is(pending_slot, Value::int(PENDING_EXCEPTION)), self.throw(position, Lowered::local(failure)));
         let handler = self.conditional(was_throwing, Lowered::undefined(), rethrow);
         let close = self.try_catch(close, failure, handler);
         let finalizer = self.when(Lowered::local(slots.0 + 2), close);
@@ -169,15 +212,33 @@ impl<'a> Lowering<'a> {
     }
 }
 
-fn forward_resumption(vm: &mut Vm, frame: Frame, slots: IteratorSlots, kind: Value, received: Value) -> Completion<Value> {
+fn forward_resumption(
+    vm: &mut Vm,
+    frame: Frame,
+    slots: IteratorSlots,
+    kind: Value,
+    received: Value,
+) -> Completion<Value> {
     if kind.is(kind_value(ResumptionKind::Next)) {
         return vm.call(frame.get(slots.0 + 1), frame.get(slots.0), &[received]);
     }
-    call_iterator_method(vm, frame, slots, if kind.is(kind_value(ResumptionKind::Throw)) { "throw" } else { "return" }, &[received])
+    call_iterator_method(
+        vm,
+        frame,
+        slots,
+        if kind.is(kind_value(ResumptionKind::Throw)) { "throw" } else { "return" },
+        &[received],
+    )
 }
 
 /// The hole if the iterator lacks the method.
-fn call_iterator_method(vm: &mut Vm, frame: Frame, slots: IteratorSlots, name: &'static str, arguments: &[Value]) -> Completion<Value> {
+fn call_iterator_method(
+    vm: &mut Vm,
+    frame: Frame,
+    slots: IteratorSlots,
+    name: &'static str,
+    arguments: &[Value],
+) -> Completion<Value> {
     let iterator = frame.get(slots.0);
     vm.get_method(iterator, name)?.map_or(Ok(Value::HOLE), |method| vm.call(method, iterator, arguments))
 }

@@ -38,7 +38,11 @@ impl<A: Arguments> Site<A> {
     #[inline(always)]
     fn call(&self, vm: &mut Vm, frame: Frame, callee: Value, this: Value) -> Completion<Value> {
         let (window, count) = self.fill_window(vm, frame, callee, this)?;
-        match callee.as_object().filter(|function| function.class() == Class::Closure).and_then(|function| function.code()) {
+        match callee
+            .as_object()
+            .filter(|function| function.class() == Class::Closure)
+            .and_then(|function| function.code())
+        {
             Some(code) => vm.run_closure(&code, window, count),
             None => self.place.call_other(vm, frame, count),
         }

@@ -38,7 +38,11 @@ pub struct Conditional<T, C, A> {
 
 impl<T: Evaluate, C: Evaluate, A: Evaluate> Evaluate for Conditional<T, C, A> {
     fn evaluate(&self, vm: &mut Vm, frame: Frame) -> Completion<Value> {
-        if self.test.is_truthy(vm, frame)? { self.consequent.evaluate(vm, frame) } else { self.alternate.evaluate(vm, frame) }
+        if self.test.is_truthy(vm, frame)? {
+            self.consequent.evaluate(vm, frame)
+        } else {
+            self.alternate.evaluate(vm, frame)
+        }
     }
 }
 
@@ -156,7 +160,10 @@ impl Evaluate for CaseTable {
         let case = match (value.as_int(), value.as_string()) {
             (Some(number), _) => self.by_number.get(number as usize),
             (_, Some(string)) => self.by_string.get(&string),
-            _ => value.as_number().filter(|&number| number as usize as f64 == number).and_then(|number| self.by_number.get(number as usize)),
+            _ => value
+                .as_number()
+                .filter(|&number| number as usize as f64 == number)
+                .and_then(|number| self.by_number.get(number as usize)),
         };
         Ok(Value::int(case.copied().unwrap_or(self.default)))
     }

@@ -84,8 +84,16 @@ impl<O: Operand, K: Operand, V: Operand> Evaluate for SetElement<O, K, V> {
 }
 
 #[inline(never)]
-fn set_other_element(vm: &mut Vm, target: Value, key: Value, value: Value, kind: WriteKind, position: u32) -> Completion<Value> {
-    if let (Some(object), Some(index)) = (target.as_object(), key.as_int().and_then(|index| usize::try_from(index).ok()))
+fn set_other_element(
+    vm: &mut Vm,
+    target: Value,
+    key: Value,
+    value: Value,
+    kind: WriteKind,
+    position: u32,
+) -> Completion<Value> {
+    if let (Some(object), Some(index)) =
+        (target.as_object(), key.as_int().and_then(|index| usize::try_from(index).ok()))
         && (typed_array::set_element(object, index, value) || vm.try_store_element(object, index, value))
     {
         return Ok(value);

@@ -75,7 +75,8 @@ impl Evaluate for OpenIterator {
             frame.set(self.slots.0 + 1, Value::int(0));
         } else {
             vm.stack.set_position(self.position);
-            let record = vm.try_get_iterator(iterable)?.ok_or_else(|| not_iterable(vm, frame, iterable, self.subject))?;
+            let record =
+                vm.try_get_iterator(iterable)?.ok_or_else(|| not_iterable(vm, frame, iterable, self.subject))?;
             self.slots.fill(frame, record);
         }
         Ok(Value::UNDEFINED)
@@ -134,7 +135,9 @@ impl Evaluate for ClosingIterator {
         let (unwinding, in_flight) = (vm.unwinding, vm.in_flight);
         vm.stack.set_position(self.position);
         match result {
-            Err(throw) if unwinding != crate::runtime::Unwinding::Return => Err(vm.close_iterator_and_rethrow(record.iterator, throw)),
+            Err(throw) if unwinding != crate::runtime::Unwinding::Return => {
+                Err(vm.close_iterator_and_rethrow(record.iterator, throw))
+            }
             _ => {
                 holding(vm, in_flight, |vm| vm.close_iterator(record.iterator))?;
                 (vm.unwinding, vm.in_flight) = (unwinding, in_flight);
@@ -159,11 +162,18 @@ impl Evaluate for OpenKeys {
         let subject = self.subject.evaluate(vm, frame)?;
         let object = if subject.is_nullish() { vm.new_object_with_prototype(None) } else { vm.to_object(subject)? };
         frame.set(self.first_slot, object.into());
-        let follows_shape = object.elements().is_empty() && !object.has(Flags::EXOTIC) && !object.shape().is_dictionary() && !vm.realm.prototypes_have_elements;
+        let follows_shape = object.elements().is_empty()
+            && !object.has(Flags::EXOTIC)
+            && !object.shape().is_dictionary()
+            && !vm.realm.prototypes_have_elements;
         if !follows_shape || self.cached_for.get() != (object.shape_id(), vm.caches.epoch) {
             vm.stack.set_position(self.position);
             self.cached_keys.set(vm.scoped(|vm| enumerate(vm, object))?);
-            let shape = if follows_shape && object.shape_id() != ShapeId::UNCACHEABLE { object.shape_id() } else { ShapeId::NONE };
+            let shape = if follows_shape && object.shape_id() != ShapeId::UNCACHEABLE {
+                object.shape_id()
+            } else {
+                ShapeId::NONE
+            };
             self.cached_for.set((shape, vm.caches.epoch));
         }
         frame.set(self.first_slot + 1, self.cached_keys.get());

@@ -17,7 +17,10 @@ mod properties;
 mod suspension;
 mod variables;
 
-pub(super) use {calls::*, control::*, elements::*, iteration::*, literals::*, operators::*, primitive::*, properties::*, suspension::*, variables::*};
+pub(super) use {
+    calls::*, control::*, elements::*, iteration::*, literals::*, operators::*, primitive::*, properties::*,
+    suspension::*, variables::*,
+};
 
 use crate::heap::Value;
 use crate::runtime::{Completion, Vm};

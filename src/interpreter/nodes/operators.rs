@@ -47,10 +47,15 @@ pub struct Arithmetic<O, L, R>(pub Operands<O, L, R>);
 impl<O: Operator, L: Operand, R: Operand> Evaluate for Arithmetic<O, L, R> {
     fn evaluate(&self, vm: &mut Vm, frame: Frame) -> Completion<Value> {
         let (left, right) = evaluate_both(&self.0.left, &self.0.right, vm, frame)?;
-        if let Some(result) = left.both_ints(right).and_then(|(left, right)| Value::integer_arithmetic(O::OPERATOR, left, right)) {
+        if let Some(result) =
+            left.both_ints(right).and_then(|(left, right)| Value::integer_arithmetic(O::OPERATOR, left, right))
+        {
             return Ok(result);
         }
-        let is_floating = matches!(O::OPERATOR, BinaryOperator::Add | BinaryOperator::Subtract | BinaryOperator::Multiply | BinaryOperator::Divide);
+        let is_floating = matches!(
+            O::OPERATOR,
+            BinaryOperator::Add | BinaryOperator::Subtract | BinaryOperator::Multiply | BinaryOperator::Divide
+        );
         match (left.as_number(), right.as_number()) {
             (Some(left), Some(right)) if is_floating => Ok(Value::number_arithmetic(O::OPERATOR, left, right)),
             _ => other_arithmetic::<O>(vm, left, right, self.0.position),
@@ -61,7 +66,9 @@ impl<O: Operator, L: Operand, R: Operand> Evaluate for Arithmetic<O, L, R> {
 #[inline(never)]
 fn other_arithmetic<O: Operator>(vm: &mut Vm, left: Value, right: Value, position: u32) -> Completion<Value> {
     if O::OPERATOR == BinaryOperator::Add {
-        if let Some(joined) = left.as_string().zip(right.as_string()).and_then(|(left, right)| vm.heap.concat(left, right)) {
+        if let Some(joined) =
+            left.as_string().zip(right.as_string()).and_then(|(left, right)| vm.heap.concat(left, right))
+        {
             return Ok(joined.into());
         }
     } else if let (Some(left), Some(right)) = (left.as_number(), right.as_number()) {
@@ -197,7 +204,9 @@ impl Evaluate for UpdateLocal {
     #[inline(always)]
     fn evaluate(&self, vm: &mut Vm, frame: Frame) -> Completion<Value> {
         let old = frame.get(self.slot);
-        let Some(new) = old.as_int().and_then(|old| old.checked_add(self.step)) else { return self.update_other(vm, frame) };
+        let Some(new) = old.as_int().and_then(|old| old.checked_add(self.step)) else {
+            return self.update_other(vm, frame);
+        };
         frame.set(self.slot, Value::int(new));
         Ok(if self.is_prefix { Value::int(new) } else { old })
     }

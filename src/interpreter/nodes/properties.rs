@@ -50,7 +50,8 @@ impl ReadCache {
 
     #[inline(never)]
     fn miss_keeping(&self, vm: &mut Vm, target: Value, kept: Value) -> Completion<Value> {
-        self.fill(vm, target).map_or_else(|| holding(vm, kept, |vm| read_slowly(vm, target, self.key, self.position)), Ok)
+        self.fill(vm, target)
+            .map_or_else(|| holding(vm, kept, |vm| read_slowly(vm, target, self.key, self.position)), Ok)
     }
 }
 
@@ -164,7 +165,9 @@ impl WriteCache {
     fn write(&self, vm: &mut Vm, target: Value, value: Value) -> Completion<Value> {
         let store = self.store.get();
         match target.as_object() {
-            Some(object) if object.shape_id() == store.shape && (store.next.is_none() || store.epoch == vm.caches.epoch) => {
+            Some(object)
+                if object.shape_id() == store.shape && (store.next.is_none() || store.epoch == vm.caches.epoch) =>
+            {
                 store.apply(object, value);
                 Ok(value)
             }
@@ -175,7 +178,9 @@ impl WriteCache {
     #[inline(never)]
     fn miss(&self, vm: &mut Vm, target: Value, value: Value) -> Completion<Value> {
         let planned = target.as_object().and_then(|object| Some((object, self.plan(vm, object)?)));
-        let Some((object, store)) = planned else { return write_slowly(vm, target, self.key, value, self.kind, self.position) };
+        let Some((object, store)) = planned else {
+            return write_slowly(vm, target, self.key, value, self.kind, self.position);
+        };
         store.next.inspect(|next| next.keep_for_cache());
         self.store.set(store);
         store.apply(object, value);
@@ -193,7 +198,14 @@ impl WriteCache {
 }
 
 #[inline(never)]
-pub fn write_slowly(vm: &mut Vm, target: Value, key: PropertyKey, value: Value, kind: WriteKind, position: u32) -> Completion<Value> {
+pub fn write_slowly(
+    vm: &mut Vm,
+    target: Value,
+    key: PropertyKey,
+    value: Value,
+    kind: WriteKind,
+    position: u32,
+) -> Completion<Value> {
     vm.stack.set_position(position);
     vm.scoped(|vm| match (kind, key.is_private(), vm.pin(target), vm.pin(value)) {
         (WriteKind::Define, true, ..) => vm.add_private(target.known_object(), key, value, Attributes::DEFAULT),

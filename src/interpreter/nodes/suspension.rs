@@ -75,7 +75,8 @@ pub struct ResumableSequence {
 
 impl Evaluate for ResumableSequence {
     fn evaluate(&self, vm: &mut Vm, frame: Frame) -> Completion<Value> {
-        let resumed = || self.entries.iter().find(|(points, _)| points.contains(&vm.resume_point)).map_or(0, |&(_, index)| index);
+        let resumed =
+            || self.entries.iter().find(|(points, _)| points.contains(&vm.resume_point)).map_or(0, |&(_, index)| index);
         let first = if vm.resume_point == 0 { 0 } else { resumed() };
         let mut result = Ok(Value::UNDEFINED);
         for step in &self.steps[first..] {

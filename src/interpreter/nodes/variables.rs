@@ -87,7 +87,8 @@ impl DeadZone {
     #[inline(never)]
     fn fail(self, vm: &mut Vm, frame: Frame) -> Throw {
         vm.stack.set_position(self.position);
-        let name = frame.callee().code().map(|code| code.unit.script.scopes[self.binding].name.clone()).unwrap_or_default();
+        let name =
+            frame.callee().code().map(|code| code.unit.script.scopes[self.binding].name.clone()).unwrap_or_default();
         if name != THIS {
             return vm.used_early(name);
         }
@@ -195,7 +196,8 @@ impl Global {
         vm.stack.set_position(self.position);
         let value = vm.read_global(self.key)?.ok_or_else(|| vm.not_defined(self.key))?;
         let global = vm.global();
-        let own = vm.locate(global, self.key).filter(|found| found.holder.is_none() && found.contents(global).is(value));
+        let own =
+            vm.locate(global, self.key).filter(|found| found.holder.is_none() && found.contents(global).is(value));
         self.remember(vm, own.map(|location| (location.shape, location.slot)));
         Ok(value)
     }

@@ -39,7 +39,11 @@ pub(super) struct Collector<'a> {
 }
 
 impl Scopes {
-    pub(in crate::interpreter) fn analyse(program: &Program, setting: Setting, mut scopes: Scopes) -> Result<Scopes, SyntaxError> {
+    pub(in crate::interpreter) fn analyse(
+        program: &Program,
+        setting: Setting,
+        mut scopes: Scopes,
+    ) -> Result<Scopes, SyntaxError> {
         scopes.setting = setting;
         scopes.lacks_global_this |= setting == Setting::Module;
         let scope = ScopeId(scopes.scopes.len().saturating_sub(1) as u32);
@@ -145,7 +149,11 @@ impl<'a> Collector<'a> {
         let id = self.function_literal(function, Receiver::default(), start, false);
         self.scopes[scope].functions.push((name.into(), id));
         let is_in_block = matches!(self.scopes[scope].kind, ScopeKind::Block | ScopeKind::Switch);
-        if let Some(name) = function.name.as_ref().filter(|_| is_in_block && !self.is_strict && !function.is_async && !function.is_generator) {
+        if let Some(name) = function
+            .name
+            .as_ref()
+            .filter(|_| is_in_block && !self.is_strict && !function.is_async && !function.is_generator)
+        {
             self.block_functions.push((scope, &name.name, id));
         }
     }
@@ -167,10 +175,13 @@ impl<'a> Collector<'a> {
     fn export(&mut self, export: &'a Export, end: u32) {
         match export {
             Export::Declaration(declaration) | Export::DefaultDeclaration(declaration) => match &declaration.kind {
-                S::Variables(variables) => {
-                    variables.declarators.iter().for_each(|each| each.target.for_each_name(&mut |name, _| self.exports.push(name)))
+                S::Variables(variables) => variables
+                    .declarators
+                    .iter()
+                    .for_each(|each| each.target.for_each_name(&mut |name, _| self.exports.push(name))),
+                S::Function(function) => {
+                    self.exports.push(function.name.as_ref().map_or(DEFAULT_EXPORT, |name| &name.name))
                 }
-                S::Function(function) => self.exports.push(function.name.as_ref().map_or(DEFAULT_EXPORT, |name| &name.name)),
                 S::Class(class) => self.exports.push(class.name.as_ref().map_or(DEFAULT_EXPORT, |name| &name.name)),
                 _ => {}
             },
@@ -178,7 +189,9 @@ impl<'a> Collector<'a> {
                 self.declare(DEFAULT_EXPORT, BindingKind::Const, end);
                 self.exports.push(DEFAULT_EXPORT);
             }
-            Export::Named { specifiers, request: None } => self.exports.extend(specifiers.iter().map(|each| each.local.name.as_str())),
+            Export::Named { specifiers, request: None } => {
+                self.exports.extend(specifiers.iter().map(|each| each.local.name.as_str()))
+            }
             Export::Named { .. } | Export::All { .. } => {}
         }
     }
@@ -236,7 +249,10 @@ impl<'a> Collector<'a> {
         }
         if is_direct_eval(call) {
             self.direct_evals.push(self.scope);
-            let var_scope = self.scopes.var_scope(self.scope).filter(|&scope| !self.is_strict && self.scopes[scope].function.is_some());
+            let var_scope = self
+                .scopes
+                .var_scope(self.scope)
+                .filter(|&scope| !self.is_strict && self.scopes[scope].function.is_some());
             var_scope.into_iter().for_each(|scope| self.scopes.make_dynamic(scope));
         }
         call.arguments.iter().for_each(|argument| self.visit_expression(&argument.value));
@@ -271,16 +287,23 @@ impl<'a> Visit<'a> for Collector<'a> {
     fn visit_statement(&mut self, statement: &'a Statement) {
         let start = statement.span.start;
         match &statement.kind {
-            S::Variables(variables) => {
-                variables.declarators.iter().for_each(|each| self.declarator(variables.kind, each, each.initializer.is_some(), each.span.end))
-            }
+            S::Variables(variables) => variables
+                .declarators
+                .iter()
+                .for_each(|each| self.declarator(variables.kind, each, each.initializer.is_some(), each.span.end)),
             S::Function(function) => self.function_declaration(function),
             S::Class(class) => {
-                self.declare(class.name.as_ref().map_or(DEFAULT_EXPORT, |name| &name.name), BindingKind::Let, class.span.end);
+                self.declare(
+                    class.name.as_ref().map_or(DEFAULT_EXPORT, |name| &name.name),
+                    BindingKind::Let,
+                    class.span.end,
+                );
                 self.visit_class(class);
             }
             S::While { .. } | S::DoWhile { .. } => self.repeatedly(|this| visit::walk_statement(this, statement)),
-            S::For(_) => self.repeatedly(|this| this.in_scope(ScopeKind::Loop, start, |this| visit::walk_statement(this, statement))),
+            S::For(_) => self.repeatedly(|this| {
+                this.in_scope(ScopeKind::Loop, start, |this| visit::walk_statement(this, statement))
+            }),
             S::ForEach(each) => self.for_each(start, each),
             S::Switch { discriminant, cases } => {
                 self.visit_expression(discriminant);
@@ -297,7 +320,11 @@ impl<'a> Visit<'a> for Collector<'a> {
                     self.in_scope(ScopeKind::Catch, handler.span.start, |this| {
                         if let Some(parameter) = &handler.parameter {
                             let is_name = matches!(parameter.kind, PatternKind::Identifier(_));
-                            this.declare_pattern(parameter, if is_name { BindingKind::CatchName } else { BindingKind::Let }, parameter.span.end);
+                            this.declare_pattern(
+                                parameter,
+                                if is_name { BindingKind::CatchName } else { BindingKind::Let },
+                                parameter.span.end,
+                            );
                         }
                         this.visit_block(&handler.body);
                     });
@@ -311,7 +338,9 @@ impl<'a> Visit<'a> for Collector<'a> {
                     this.visit_statement(body);
                 });
             }
-            S::Import(import) => import.bindings.iter().for_each(|each| self.declare(&each.local.name, BindingKind::Import, 0)),
+            S::Import(import) => {
+                import.bindings.iter().for_each(|each| self.declare(&each.local.name, BindingKind::Import, 0))
+            }
             S::Export(export) => {
                 self.export(export, statement.span.end);
                 visit::walk_statement(self, statement);
@@ -373,7 +402,12 @@ impl<'a> Visit<'a> for Collector<'a> {
     fn visit_function(&mut self, function: &'a Arc<Function>) {
         let is_method = !matches!(function.kind, FunctionKind::Normal | FunctionKind::Arrow);
         let binds_name = self.scopes.setting != Setting::DynamicFunction || self.function != FunctionId::TOP;
-        self.function_literal(function, Receiver { home: is_method.then_some(HOME), ..Receiver::default() }, function.span.start, binds_name);
+        self.function_literal(
+            function,
+            Receiver { home: is_method.then_some(HOME), ..Receiver::default() },
+            function.span.start,
+            binds_name,
+        );
     }
 
     fn visit_class(&mut self, class: &'a Arc<ast::Class>) {

@@ -10,7 +10,8 @@ use super::*;
 
 /// Whether the parameters are plain names, with no defaults, patterns or rest.
 pub(in crate::interpreter) fn has_simple_parameters(function: &Function) -> bool {
-    let is_plain = |each: &PatternElement| each.initializer.is_none() && matches!(each.target.kind, PatternKind::Identifier(_));
+    let is_plain =
+        |each: &PatternElement| each.initializer.is_none() && matches!(each.target.kind, PatternKind::Identifier(_));
     function.rest.is_none() && function.parameters.iter().all(is_plain)
 }
 
@@ -38,8 +39,17 @@ impl<'a> Collector<'a> {
         });
     }
 
-    fn in_function(&mut self, body: Body, span: Span, kind: FunctionKind, scope: ScopeKind, created_at: u32, walk: impl FnOnce(&mut Self)) -> FunctionId {
-        let (id, outer) = (FunctionId(self.scopes.functions.len() as u32), (self.function, self.is_strict, self.in_loop));
+    fn in_function(
+        &mut self,
+        body: Body,
+        span: Span,
+        kind: FunctionKind,
+        scope: ScopeKind,
+        created_at: u32,
+        walk: impl FnOnce(&mut Self),
+    ) -> FunctionId {
+        let (id, outer) =
+            (FunctionId(self.scopes.functions.len() as u32), (self.function, self.is_strict, self.in_loop));
         let literal = if let Body::Function(function) = &body { Some(function.clone()) } else { None };
         self.is_strict |= literal.as_ref().is_some_and(|function| function.has_use_strict);
         self.scopes.functions.push(FunctionScope {
@@ -72,32 +82,49 @@ impl<'a> Collector<'a> {
         }
     }
 
-    pub fn function_literal(&mut self, function: &'a Arc<Function>, receiver: Receiver, created_at: u32, binds_name: bool) -> FunctionId {
-        self.in_function(Body::Function(function.clone()), function.span, function.kind, ScopeKind::Function, created_at, |this| {
-            function.name.iter().filter(|_| binds_name).for_each(|name| this.declare(&name.name, BindingKind::OwnName, 0));
-            if function.kind != FunctionKind::Arrow {
-                this.declare_receiver(receiver);
-                this.declare(ARGUMENTS, BindingKind::Arguments, 0);
-            }
-            let (is_simple, mut end) = (has_simple_parameters(function), function.span.start);
-            for parameter in &function.parameters {
-                end = parameter.span.end;
-                this.declare_pattern(&parameter.target, BindingKind::Parameter, if is_simple { 0 } else { end });
-                parameter.initializer.iter().for_each(|initializer| this.visit_expression(initializer));
-            }
-            if let Some(rest) = &function.rest {
-                end = rest.span.end;
-                this.declare_pattern(rest, BindingKind::Parameter, end);
-            }
-            if is_simple {
-                return visit::walk_statements(this, &function.body);
-            }
-            this.scopes[this.scope].precedes_body = true;
-            this.in_scope(ScopeKind::Body, function.span.start, |this| {
-                this.scopes[this.scope].start = end;
-                visit::walk_statements(this, &function.body);
-            });
-        })
+    pub fn function_literal(
+        &mut self,
+        function: &'a Arc<Function>,
+        receiver: Receiver,
+        created_at: u32,
+        binds_name: bool,
+    ) -> FunctionId {
+        self.in_function(
+            Body::Function(function.clone()),
+            function.span,
+            function.kind,
+            ScopeKind::Function,
+            created_at,
+            |this| {
+                function
+                    .name
+                    .iter()
+                    .filter(|_| binds_name)
+                    .for_each(|name| this.declare(&name.name, BindingKind::OwnName, 0));
+                if function.kind != FunctionKind::Arrow {
+                    this.declare_receiver(receiver);
+                    this.declare(ARGUMENTS, BindingKind::Arguments, 0);
+                }
+                let (is_simple, mut end) = (has_simple_parameters(function), function.span.start);
+                for parameter in &function.parameters {
+                    end = parameter.span.end;
+                    this.declare_pattern(&parameter.target, BindingKind::Parameter, if is_simple { 0 } else { end });
+                    parameter.initializer.iter().for_each(|initializer| this.visit_expression(initializer));
+                }
+                if let Some(rest) = &function.rest {
+                    end = rest.span.end;
+                    this.declare_pattern(rest, BindingKind::Parameter, end);
+                }
+                if is_simple {
+                    return visit::walk_statements(this, &function.body);
+                }
+                this.scopes[this.scope].precedes_body = true;
+                this.in_scope(ScopeKind::Body, function.span.start, |this| {
+                    this.scopes[this.scope].start = end;
+                    visit::walk_statements(this, &function.body);
+                });
+            },
+        )
     }
 
     pub fn class(&mut self, class: &'a Arc<ast::Class>) {
@@ -105,9 +132,12 @@ impl<'a> Collector<'a> {
         class.name.iter().for_each(|name| self.declare(&name.name, BindingKind::Const, end));
         [CONSTRUCTOR, HOME, FIELDS].into_iter().for_each(|name| self.declare(name, BindingKind::Hidden, end));
         class.heritage.iter().for_each(|heritage| self.visit_expression(heritage));
-        let method_of = |is_static| Receiver { home: Some(if is_static { CONSTRUCTOR } else { HOME }), ..Receiver::default() };
+        let method_of =
+            |is_static| Receiver { home: Some(if is_static { CONSTRUCTOR } else { HOME }), ..Receiver::default() };
         for member in &class.members {
-            let (ClassMemberKind::Method { key, .. } | ClassMemberKind::Field { key, .. }) = &member.kind else { continue };
+            let (ClassMemberKind::Method { key, .. } | ClassMemberKind::Field { key, .. }) = &member.kind else {
+                continue;
+            };
             visit::walk_property_name(self, key);
             if let PropertyName::Private(name) = key {
                 self.declare(&name.name, BindingKind::Hidden, 0);
@@ -117,23 +147,39 @@ impl<'a> Collector<'a> {
             }
         }
 
-        let deferred = |is_static| class.members.iter().filter(move |member| member.is_static == is_static && is_initialized_later(member));
+        let deferred = |is_static| {
+            class.members.iter().filter(move |member| member.is_static == is_static && is_initialized_later(member))
+        };
         let has_fields = deferred(false).next().is_some();
         let receiver = Receiver { is_derived_constructor: class.heritage.is_some(), has_fields, ..method_of(false) };
         if let Some(constructor) = &class.constructor {
             self.function_literal(constructor, receiver, start, false);
         } else {
-            let kind = if receiver.is_derived_constructor { FunctionKind::DerivedConstructor } else { FunctionKind::BaseConstructor };
-            self.in_function(Body::DefaultConstructor(class.clone()), class.span, kind, ScopeKind::Function, start, |this| {
-                this.declare_receiver(receiver);
-                if receiver.is_derived_constructor {
-                    this.note_super_call(start);
-                }
-            });
+            let kind = if receiver.is_derived_constructor {
+                FunctionKind::DerivedConstructor
+            } else {
+                FunctionKind::BaseConstructor
+            };
+            self.in_function(
+                Body::DefaultConstructor(class.clone()),
+                class.span,
+                kind,
+                ScopeKind::Function,
+                start,
+                |this| {
+                    this.declare_receiver(receiver);
+                    if receiver.is_derived_constructor {
+                        this.note_super_call(start);
+                    }
+                },
+            );
         }
 
         let class_scope = self.scope;
-        for (is_static, body, kind) in [(false, Body::Fields(class.clone()), ScopeKind::Fields), (true, Body::Statics(class.clone()), ScopeKind::Statics)] {
+        for (is_static, body, kind) in [
+            (false, Body::Fields(class.clone()), ScopeKind::Fields),
+            (true, Body::Statics(class.clone()), ScopeKind::Statics),
+        ] {
             if deferred(is_static).next().is_some() {
                 self.in_function(body, class.span, FunctionKind::Method, kind, start, |this| {
                     this.declare_receiver(method_of(is_static));

@@ -245,10 +245,14 @@ impl Scopes {
     }
 
     pub(super) fn lookup(&self, scope: ScopeId, name: &str) -> Resolution {
-        let (mut dynamic, is_spellable) = (Vec::new(), name != THIS && name != NEW_TARGET && !name.starts_with(['<', '#', '*']));
+        let (mut dynamic, is_spellable) =
+            (Vec::new(), name != THIS && name != NEW_TARGET && !name.starts_with(['<', '#', '*']));
         for scope in self.chain(scope) {
             let binding = self[scope].names.get(name).copied();
-            if self[scope].is_dynamic && is_spellable && binding.is_none_or(|binding| self[binding].kind == BindingKind::OwnName) {
+            if self[scope].is_dynamic
+                && is_spellable
+                && binding.is_none_or(|binding| self[binding].kind == BindingKind::OwnName)
+            {
                 dynamic.push(scope);
             }
             if binding.is_some() {
@@ -271,7 +275,8 @@ impl Scopes {
     /// Whether code of the binding's own function, at `position`, may find it uninitialised.
     pub(super) fn may_be_early(&self, binding: BindingId, position: u32) -> bool {
         let binding = &self[binding];
-        position < binding.ready_at || self[binding.scope].kind == ScopeKind::Switch && binding.kind != BindingKind::Function
+        position < binding.ready_at
+            || self[binding.scope].kind == ScopeKind::Switch && binding.kind != BindingKind::Function
     }
 
     /// Whether a `var` declared in `scope` would collide with a lexical declaration on its way out.

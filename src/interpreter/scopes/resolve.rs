@@ -15,7 +15,10 @@ impl Collector<'_> {
             scopes.use_binding(binding, scope, position);
             scopes[binding].is_reassigned |= access == Access::Write;
             if scopes[binding].kind == BindingKind::Arguments {
-                arguments_access.entry(binding).and_modify(|worst: &mut Access| *worst = access.max(*worst)).or_insert(access);
+                arguments_access
+                    .entry(binding)
+                    .and_modify(|worst: &mut Access| *worst = access.max(*worst))
+                    .or_insert(access);
             }
         };
         for used in uses {
@@ -40,7 +43,9 @@ impl Collector<'_> {
         scopes.share_parameters_with_body();
         arguments_access.into_iter().for_each(|(binding, access)| scopes.map_arguments(binding, access));
         scopes.choose_storage();
-        std::mem::take(&mut scopes.crossings).into_iter().for_each(|(function, binding)| scopes.capture(function, binding));
+        std::mem::take(&mut scopes.crossings)
+            .into_iter()
+            .for_each(|(function, binding)| scopes.capture(function, binding));
         scopes
     }
 
@@ -49,9 +54,14 @@ impl Collector<'_> {
         for (block, name, function) in std::mem::take(&mut self.block_functions) {
             let Some(outer) = self.scopes[block].parent else { continue };
             let owner = self.scopes[self.scopes[block].function.unwrap_or(FunctionId::TOP)].scope;
-            let is_taken = self.scopes[owner].names.get(name).is_some_and(|&own| self.scopes[own].kind == BindingKind::Parameter);
+            let is_taken =
+                self.scopes[owner].names.get(name).is_some_and(|&own| self.scopes[own].kind == BindingKind::Parameter);
             let is_global_lexical = self.scopes.var_scope(outer).is_none()
-                && self.scopes.escaping.iter().any(|(own, kind)| matches!(kind, BindingKind::Let | BindingKind::Const) && own == name);
+                && self
+                    .scopes
+                    .escaping
+                    .iter()
+                    .any(|(own, kind)| matches!(kind, BindingKind::Let | BindingKind::Const) && own == name);
             if !is_taken && !is_global_lexical && !self.scopes.blocks_var(outer, name) {
                 self.declare_var(outer, name, BindingKind::BlockFunction);
                 self.scopes[function].escapes_block = true;
@@ -68,7 +78,17 @@ impl Scopes {
         let fresh = BindingId(self.bindings.len() as u32);
         let id = *self[scope].names.entry(name.into()).or_insert(fresh);
         let (storage, name) = (Storage::Slot, name.into());
-        let binding = Binding { name, kind, scope, storage, is_used: false, is_captured: false, is_reassigned: false, is_used_early: false, ready_at };
+        let binding = Binding {
+            name,
+            kind,
+            scope,
+            storage,
+            is_used: false,
+            is_captured: false,
+            is_reassigned: false,
+            is_used_early: false,
+            ready_at,
+        };
         if id == fresh {
             self.bindings.push(binding);
         } else if kind == BindingKind::Function && self[id].kind == BindingKind::Parameter {
@@ -108,7 +128,9 @@ impl Scopes {
 
     pub(in crate::interpreter) fn shadowed_parameter(&self, id: BindingId) -> Option<BindingId> {
         let binding = &self[id];
-        let parameters = self[binding.scope].parent.filter(|_| binding.kind == BindingKind::Var && self[binding.scope].kind == ScopeKind::Body)?;
+        let parameters = self[binding.scope]
+            .parent
+            .filter(|_| binding.kind == BindingKind::Var && self[binding.scope].kind == ScopeKind::Body)?;
         self[parameters].names.get(&binding.name).copied().filter(|&own| self[own].kind != BindingKind::OwnName)
     }
 
@@ -117,9 +139,12 @@ impl Scopes {
         let Some(id) = self[scope].function else { return };
         // `arguments.callee` could call it again.
         self[id].runs_once &= access == Access::Length;
-        let parameters: Vec<_> = self[scope].names.values().copied().filter(|&own| self[own].kind == BindingKind::Parameter).collect();
-        let could_show = access > Access::Element || access == Access::Element && parameters.iter().any(|&own| self[own].is_reassigned);
-        let is_tied = !self[id].is_strict && matches!(&self[id].body, Body::Function(function) if has_simple_parameters(function));
+        let parameters: Vec<_> =
+            self[scope].names.values().copied().filter(|&own| self[own].kind == BindingKind::Parameter).collect();
+        let could_show = access > Access::Element
+            || access == Access::Element && parameters.iter().any(|&own| self[own].is_reassigned);
+        let is_tied = !self[id].is_strict
+            && matches!(&self[id].body, Body::Function(function) if has_simple_parameters(function));
         if could_show && is_tied && !parameters.is_empty() {
             self[id].maps_arguments = true;
             for parameter in parameters {
@@ -150,7 +175,10 @@ impl Scopes {
     /// A closure can only copy from its maker, so every function on the way to the owner captures the binding too.
     fn capture(&mut self, mut function: FunctionId, binding: BindingId) {
         let owner = self[self[binding].scope].function;
-        while self[binding].storage != Storage::Fixed && Some(function) != owner && self[function].captures.insert(binding) {
+        while self[binding].storage != Storage::Fixed
+            && Some(function) != owner
+            && self[function].captures.insert(binding)
+        {
             function = self[function].parent.unwrap_or(FunctionId::TOP);
         }
     }
