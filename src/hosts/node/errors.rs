@@ -3,8 +3,9 @@
 use std::fmt::Display;
 
 use crate::builtins::error::{self, RANGE_ERROR, TYPE_ERROR};
-use crate::heap::{Object, Unpacked, Value};
-use crate::runtime::{Builtin, Throw, Vm, method};
+use crate::heap::{Attributes, Object, Unpacked, Value};
+use crate::hosts::console::inspect::{Options, inspect_with};
+use crate::runtime::{Builtin, Native, Throw, Vm, method};
 
 /// The same errors, for library code in JavaScript. Each throws.
 pub(super) static CHECKS: Builtin = Builtin::object(
@@ -15,17 +16,25 @@ pub(super) static CHECKS: Builtin = Builtin::object(
     })],
 );
 
-pub fn new_coded_error(vm: &mut Vm, kind: &'static Builtin, code: &'static str, message: impl Display) -> Object {
+static TO_STRING: Native = Native::new("toString", 0, |vm, call| {
+    let mut part = |key| vm.get_value(call.this(), key).and_then(|value| vm.to_text(value));
+    let text = format!("{} [{}]: {}", part("name")?, part("code")?, part("message")?);
+    Ok(vm.new_string(&text).into())
+});
+
+pub fn new_coded_error(vm: &mut Vm, kind: &'static Builtin, code: &str, message: impl Display) -> Object {
     let error = error::new_error(vm, kind, &message.to_string());
-    // Only the stack's first line shows the code: `TypeError [ERR_INVALID_ARG_TYPE]: ...`.
+    // The stack's first line and `toString` show the code: `TypeError [ERR_INVALID_ARG_TYPE]: ...`.
     if code.starts_with("ERR_")
         && let Ok(stack) = vm.get(error, "stack")
         && let Some(rest) = stack.as_string().map(|stack| stack.to_string()).unwrap_or_default().strip_prefix(kind.name)
     {
         let stack = vm.new_string(&format!("{} [{code}]{rest}", kind.name));
         vm.set(error, "stack", stack).ok();
+        let to_string = vm.shared_native(&TO_STRING);
+        vm.put_with(error, "toString", to_string, Attributes::HIDDEN);
     }
-    let code = vm.static_value(code);
+    let code = vm.new_string(code);
     vm.put(error, "code", code);
     error
 }
@@ -39,15 +48,20 @@ pub fn throw_coded(vm: &mut Vm, kind: &'static Builtin, code: &'static str, mess
 /// `expected` follows "must be", as "of type function" does.
 #[cold]
 pub fn invalid_argument_type(vm: &mut Vm, name: &str, expected: &str, value: Value) -> Throw {
-    let (role, received) = (if name.contains('.') { "property" } else { "argument" }, describe_received(vm, value));
-    let message = format_args!("The \"{name}\" {role} must be {expected}. Received {received}");
+    let role = if name.contains('.') { "property" } else { "argument" };
+    let subject = if name.ends_with(" argument") { name.to_owned() } else { format!("\"{name}\" {role}") };
+    let message = format!("The {subject} must be {expected}. Received {}", describe_received(vm, value));
     throw_coded(vm, &TYPE_ERROR, "ERR_INVALID_ARG_TYPE", message)
 }
 
 /// `range` follows "must be", as "an integer" does.
 #[cold]
 pub fn out_of_range(vm: &mut Vm, name: &str, range: &str, value: Value) -> Throw {
-    let received = vm.describe(value);
+    let numeric_separator = value.is_bigint() || value.as_number().is_some_and(|number| number.abs() > 2f64.powi(32));
+    let received = match inspect_with(vm, value, Options { numeric_separator, ..Options::default() }) {
+        Ok(received) => received,
+        Err(throw) => return throw,
+    };
     let message = format_args!("The value of \"{name}\" is out of range. It must be {range}. Received {received}");
     throw_coded(vm, &RANGE_ERROR, "ERR_OUT_OF_RANGE", message)
 }

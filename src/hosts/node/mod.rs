@@ -2,6 +2,7 @@
 
 pub mod errors;
 mod fs;
+pub mod library;
 mod loader;
 pub mod modules;
 mod phases;
@@ -19,6 +20,7 @@ use crate::runtime::{Call, Completion, Member, Vm, builtin, lazy, method, tag};
 static GLOBALS: &[Member] = &[
     lazy("global", |vm| Ok(vm.global().into())).enumerable(),
     lazy("console", console::global),
+    lazy("Buffer", |vm| modules::builtin_member(vm, "buffer", "Buffer")),
     builtin("process", &process::PROCESS),
     method("queueMicrotask", 1, queue_microtask).enumerable(),
     tag("global"),

@@ -55,7 +55,7 @@ impl Inspector<'_> {
         };
         let mut subject = Subject { object, kind, name, keys: Vec::new(), inherited: Vec::new() };
         subject.keys = if subject.is_list() || matches!(kind, Kind::Boxed(_)) {
-            self.keys_beside_elements(object)
+            keys_beside_elements(object, self.options.show_hidden)
         } else {
             self.keys(object)?
         };
@@ -80,18 +80,6 @@ impl Inspector<'_> {
             }
         }
         Ok(keys)
-    }
-
-    /// Reads the shape, so that the cost does not grow with the number of elements.
-    fn keys_beside_elements(&self, object: Object) -> Vec<PropertyKey> {
-        let shown = object.shape().properties().filter(|&(_, key, attributes)| {
-            key.as_index().is_none()
-                && !key.is_private()
-                && (self.options.show_hidden || attributes.contains(Attributes::ENUMERABLE))
-        });
-        let mut keys: Vec<_> = shown.map(|(_, key, _)| key).collect();
-        keys.sort_by_key(|key| key.as_symbol().is_some());
-        keys
     }
 
     pub(super) fn heading(&mut self, subject: &mut Subject, level: usize) -> Completion<Heading> {
@@ -211,4 +199,14 @@ impl Inspector<'_> {
         self.palette = palette;
         Ok((format!("[{class}{subclass}: {}]{}", text?, name.tag_suffix()), style))
     }
+}
+
+/// Reads the shape, so that the cost does not grow with the number of elements.
+pub fn keys_beside_elements(object: Object, show_hidden: bool) -> Vec<PropertyKey> {
+    let shown = object.shape().properties().filter(|&(_, key, attributes)| {
+        key.as_index().is_none() && !key.is_private() && (show_hidden || attributes.contains(Attributes::ENUMERABLE))
+    });
+    let mut keys: Vec<_> = shown.map(|(_, key, _)| key).collect();
+    keys.sort_by_key(|key| key.as_symbol().is_some());
+    keys
 }

@@ -15,6 +15,7 @@ mod primitives;
 mod style;
 
 pub use binding::{CUSTOM_INSPECT, inspect_function};
+pub use heading::keys_beside_elements;
 pub use kind::{Kind, class_name, items, unwrap_proxies};
 pub use layout::display_width;
 pub(super) use naming::is_builtin_constructor;

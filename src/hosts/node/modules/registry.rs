@@ -8,7 +8,7 @@ use super::MODULES;
 use crate::builtins::error::ERROR;
 use crate::heap::{Object, Value};
 use crate::hosts::Environment;
-use crate::hosts::node::errors::throw_coded;
+use crate::hosts::node::{errors::throw_coded, library};
 use crate::interpreter::{ScriptKind, Source};
 use crate::runtime::{Builtin, Call, Completion, Native, Throw, Vm};
 use crate::trace_fields;
@@ -74,7 +74,7 @@ pub fn require_builtin(vm: &mut Vm, name: &str) -> Completion<Value> {
     if let Some(module) = known {
         return vm.get(module, "exports");
     }
-    let Some(row) = MODULES.iter().find(|row| row.name == name) else {
+    let Some(row) = MODULES.iter().chain(library::MODULES).find(|row| row.name == name) else {
         return Err(unsupported(vm, &format!("The module 'node:{name}'")));
     };
     let exports = vm.new_object();
