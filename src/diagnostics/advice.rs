@@ -11,7 +11,7 @@ use crate::stack::Run;
 
 const LEFT_OUT: &str = "Temporal Atomics SharedArrayBuffer WebAssembly ShadowRealm DisposableStack \
     AsyncDisposableStack SuppressedError Worker SharedWorker WebSocket EventSource BroadcastChannel ReadableStream \
-    WritableStream TransformStream CompressionStream DecompressionStream indexedDB";
+    WritableStream TransformStream CompressionStream DecompressionStream indexedDB Float16Array";
 const BROWSER_ONLY: &str = "document window self alert confirm prompt location history localStorage sessionStorage \
     requestAnimationFrame cancelAnimationFrame requestIdleCallback XMLHttpRequest MutationObserver HTMLElement \
     addEventListener postMessage scheduler";

@@ -128,6 +128,12 @@ impl Vm {
         Some(location)
     }
 
+    /// The getter that reading a key would call, if it is written in Rust.
+    #[inline]
+    pub(crate) fn native_getter(&mut self, object: Object, key: PropertyKey) -> Option<&'static super::Native> {
+        self.locate(object, key)?.contents(object).as_accessor()?.get.as_object()?.native()
+    }
+
     /// The value of a property whose slot holds `contents`.
     #[inline(always)]
     pub(crate) fn read_contents(&mut self, contents: Value, receiver: Value) -> Completion<Value> {

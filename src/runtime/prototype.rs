@@ -157,8 +157,7 @@ impl Vm {
     #[inline]
     pub fn is_own_species(&mut self, constructor: Object) -> bool {
         let key = self.key("@@species");
-        let accessor = self.locate(constructor, key).and_then(|location| location.contents(constructor).as_accessor());
-        let getter = accessor.and_then(|accessor| accessor.get.as_object()?.native());
+        let getter = self.native_getter(constructor, key);
         getter.is_some_and(|getter| getter.kind == NativeKind::Getter && getter.name == "@@species")
     }
 }

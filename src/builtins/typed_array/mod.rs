@@ -8,7 +8,7 @@ mod prototype;
 use std::ops::Deref;
 
 pub use kind::*;
-pub use prototype::TYPED_ARRAY;
+pub use prototype::{TYPED_ARRAY, get_length};
 
 use super::array::Sequence;
 use super::array_buffer::{View, new_array_buffer};

@@ -10,8 +10,8 @@ use crate::builtins::array::sequence::{
 };
 use crate::builtins::array::{ARRAY_TO_STRING, iterator, join, search, sort};
 use crate::builtins::array_buffer::charge_bytes;
-use crate::heap::{Instance, Object, Value};
-use crate::runtime::{Builtin, Call, Completion, Native, Vm, getter, method, shared};
+use crate::heap::{Instance, Object, PropertyKey, Value};
+use crate::runtime::{Builtin, Call, Completion, Native, NativeFunction, Vm, getter, method, shared};
 
 static VALUES: Native = Native::new("values", 0, iterator::values::<Typed>);
 
@@ -26,7 +26,7 @@ pub static TYPED_ARRAY: Builtin =
             getter("buffer", |vm, call| Ok(this(vm, call)?.buffer.into())),
             getter("byteLength", |vm, call| Ok(this(vm, call)?.byte_length().into())),
             getter("byteOffset", |vm, call| Ok(this(vm, call)?.byte_offset().into())),
-            getter("length", |vm, call| Ok(this(vm, call)?.element_count().into())),
+            getter("length", length),
             method("entries", 0, iterator::entries::<Typed>),
             method("keys", 0, iterator::keys::<Typed>),
             shared("values", &VALUES),
@@ -65,6 +65,18 @@ pub static TYPED_ARRAY: Builtin =
 #[inline]
 fn this(vm: &mut Vm, call: Call) -> Completion<Instance<TypedArray>> {
     vm.this_instance(call, &TYPED_ARRAY)
+}
+
+fn length(vm: &mut Vm, call: Call) -> Completion<Value> {
+    Ok(this(vm, call)?.element_count().into())
+}
+
+/// The fast half of `array.length`, which loops read on every round. It succeeds if the built-in getter would run.
+#[inline]
+pub fn get_length(vm: &mut Vm, target: Value, key: PropertyKey) -> Option<Value> {
+    let array = target.downcast::<TypedArray>()?;
+    let getter = vm.native_getter(array.object(), key)?;
+    std::ptr::fn_addr_eq(getter.function, length as NativeFunction).then(|| array.element_count().into())
 }
 
 fn copy_of_this(vm: &mut Vm, call: Call) -> Completion<Typed> {

@@ -137,8 +137,14 @@ pub struct GetLength<O>(pub GetProperty<O>);
 impl<O: Evaluate> Evaluate for GetLength<O> {
     fn evaluate(&self, vm: &mut Vm, frame: Frame) -> Completion<Value> {
         let target = self.0.object.evaluate(vm, frame)?;
-        target.as_string().map_or_else(|| self.0.cache.read(vm, target), |string| Ok(Value::int(string.len() as i32)))
+        let known = self.0.cache.cached(target).or_else(|| Some(Value::int(target.as_string()?.len() as i32)));
+        known.map_or_else(|| get_other_length(vm, &self.0.cache, target), Ok)
     }
+}
+
+#[inline(never)]
+fn get_other_length(vm: &mut Vm, cache: &ReadCache, target: Value) -> Completion<Value> {
+    crate::builtins::typed_array::get_length(vm, target, cache.key).map_or_else(|| cache.miss(vm, target), Ok)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
