@@ -2,9 +2,11 @@
 
 pub mod console;
 mod environment;
+pub mod library;
 pub mod node;
 mod program;
 mod settings;
+pub mod web;
 
 pub use environment::{Environment, Surface, print};
 pub use program::Program;

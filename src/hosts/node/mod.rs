@@ -10,11 +10,13 @@ pub mod process;
 mod thread_pool;
 pub mod timers;
 pub mod uncaught;
+mod web_host;
 
 pub use phases::NodeLoop;
 
 use crate::heap::Value;
-use crate::hosts::console;
+use crate::hosts::library::{BuiltinModule, Library};
+use crate::hosts::{console, web};
 use crate::runtime::{Call, Completion, Member, Vm, builtin, lazy, method, tag};
 
 static GLOBALS: &[Member] = &[
@@ -26,11 +28,15 @@ static GLOBALS: &[Member] = &[
     tag("global"),
 ];
 
+static LIBRARY: &[&[BuiltinModule]] = &[modules::MODULES, library::MODULES, web::MODULES, web_host::MODULES];
+
 pub fn install(vm: &mut Vm) {
+    Library::install(vm, LIBRARY, modules::unsupported);
     NodeLoop::install(vm);
     loader::install(vm);
     vm.install(vm.global(), GLOBALS);
     vm.install(vm.global(), timers::FUNCTIONS);
+    vm.install(vm.global(), web::GLOBALS);
 }
 
 fn queue_microtask(vm: &mut Vm, call: Call) -> Completion<Value> {

@@ -2,14 +2,13 @@
 
 mod registry;
 
-pub use registry::{
-    BuiltinModule, add_lacking, builtin_member, builtin_names, find_builtin, require_builtin, unsupported,
-};
+pub use crate::hosts::library::{BuiltinModule, add_lacking, builtin_member, require_builtin};
+pub use registry::{builtin_names, find_builtin, unsupported};
 
 use super::{errors, fs, loader, process, timers};
 
 /// A name that starts with `internal/` is for our own library code alone.
-static MODULES: &[BuiltinModule] = &[
+pub(super) static MODULES: &[BuiltinModule] = &[
     BuiltinModule::table("module", &loader::MODULE).lacking("register registerHooks syncBuiltinESMExports"),
     BuiltinModule::table("process", &process::PROCESS),
     BuiltinModule::table("timers", &timers::MODULE),
