@@ -54,10 +54,16 @@ pub fn run(program: Arc<Program>, settings: Arc<Settings>, surface: Surface) -> 
 pub struct Execution {
     pub vm: Vm,
     host: HostKind,
+    /// What is wrong with the scenario.
+    problem: Option<String>,
 }
 
 impl Execution {
     pub fn new(program: Arc<Program>, settings: Arc<Settings>, surface: Surface, hooks: Hooks) -> Execution {
+        let (settings, problem) = match Settings::clone(&settings).with_scenario(&program, &*surface.files) {
+            Ok(settings) => (Arc::new(settings), None),
+            Err(problem) => (settings, Some(problem)),
+        };
         let surroundings = Surroundings::new(settings.seed, settings.start_date, settings.time_zone.clone());
         let (mut vm, host) = (Vm::new(settings.vm.clone(), Rc::new(surroundings)), settings.host);
         EventLoop::install(&mut vm, settings.clock, settings.limits.clone(), hooks, surface.output.clone());
@@ -66,10 +72,13 @@ impl Execution {
             HostKind::Node => node::install(&mut vm),
             HostKind::Browser => {}
         }
-        Execution { vm, host }
+        Execution { vm, host, problem }
     }
 
     pub fn run(&mut self) -> Outcome {
+        if let Some(problem) = &self.problem {
+            return self.refuse(problem);
+        }
         let result = match self.host {
             HostKind::Node => NodeLoop::of(&self.vm).run(&mut self.vm),
             HostKind::Browser => return self.refuse("the browser host is not part of this build"),

@@ -9,7 +9,7 @@ use clap::{Args, ValueEnum};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use loopscope::event_loop::ClockKind;
-use loopscope::hosts::{HostKind, Settings};
+use loopscope::hosts::{Chosen, HostKind, Settings};
 use loopscope::suite::VM_STACK;
 use loopscope::system::Access;
 
@@ -106,7 +106,8 @@ impl RunOptions {
         if let Some(scenario) = self.scenario.as_ref().filter(|scenario| !scenario.is_file()) {
             return Err(format!("there is no scenario file {}", scenario.display()));
         }
-        settings.scenario = self.scenario.as_ref().map(|path| folder.join(path));
+        settings.scenario_file = self.scenario.as_ref().map(|path| folder.join(path));
+        settings.chosen = Chosen { host: self.host.is_some(), seed: self.seed.is_some(), start_date: self.now.is_some() };
         settings.host = match self.host {
             Some(Host::Node) => HostKind::Node,
             Some(Host::Browser) => HostKind::Browser,

@@ -3,16 +3,13 @@
 use std::time::Duration;
 
 use jiff::tz::TimeZone;
-use jiff::{Span, SpanRelativeTo, Timestamp, civil};
+use jiff::{Timestamp, civil};
+use loopscope::hosts::parse_duration;
 
 use super::Usage;
 
-/// A bare number counts milliseconds, as everywhere in JavaScript.
 pub fn duration(text: &str) -> Usage<Duration> {
-    let milliseconds = text.parse::<f64>().ok().and_then(|count| Duration::try_from_secs_f64(count / 1000.0).ok());
-    let span = || text.parse::<Span>().ok()?.to_duration(SpanRelativeTo::days_are_24_hours()).ok()?.try_into().ok();
-    let duration = milliseconds.or_else(span).filter(|duration| duration.as_secs() < u64::from(u32::MAX));
-    duration.ok_or_else(|| "expected a time such as 500ms, 90s, 2h or 7d".to_owned())
+    parse_duration(text).ok_or_else(|| "expected a time such as 500ms, 90s, 2h or 7d".to_owned())
 }
 
 pub fn size(text: &str) -> Usage<usize> {

@@ -5,9 +5,10 @@ mod environment;
 pub mod library;
 pub mod node;
 mod program;
+pub mod scenario;
 mod settings;
 pub mod web;
 
 pub use environment::{Environment, Surface, print};
 pub use program::Program;
-pub use settings::{HostKind, Settings};
+pub use settings::{Chosen, HostKind, Settings, parse_duration};

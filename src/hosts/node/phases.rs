@@ -1,7 +1,7 @@
 //! The order of Node's loop: the main script, then turns of poll, check, close and timers, then the exit.
 
 use std::cell::RefCell;
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
 use super::timers::{Immediates, TimerLists};
@@ -24,10 +24,12 @@ pub struct NodeLoop {
     pub(super) timers: TimerLists,
     pub(super) immediates: Immediates,
     pub(super) ticks: RefCell<VecDeque<Task>>,
+    /// By the number of their port.
+    pub(super) messages: RefCell<BTreeMap<u32, VecDeque<Task>>>,
     closing: RefCell<VecDeque<Task>>,
 }
 
-trace_fields!(NodeLoop: timers, immediates, ticks, closing);
+trace_fields!(NodeLoop: timers, immediates, ticks, messages, closing);
 
 impl NodeLoop {
     pub(super) fn install(vm: &mut Vm) {
@@ -36,6 +38,7 @@ impl NodeLoop {
             timers: TimerLists::default(),
             immediates: Immediates::default(),
             ticks: RefCell::default(),
+            messages: RefCell::default(),
             closing: RefCell::default(),
         });
     }
@@ -88,7 +91,7 @@ impl NodeLoop {
     }
 
     fn has_ready_work(&self) -> bool {
-        self.immediates.keep_loop_alive() || !self.closing.borrow().is_empty()
+        self.immediates.keep_loop_alive() || !self.messages.borrow().is_empty() || !self.closing.borrow().is_empty()
     }
 
     /// What starts during the phase ends in a later turn at the soonest.
@@ -103,7 +106,7 @@ impl NodeLoop {
             }
             deadline = Some(Time::ZERO);
         }
-        Ok(())
+        self.deliver_messages(vm)
     }
 
     fn check_phase(&self, vm: &mut Vm) -> Completion<()> {

@@ -8,10 +8,12 @@
 //! | `reportError(error)` | A listener has thrown. |
 //! | `microtaskCheckpoint()` | A listener has returned to an empty stack. |
 //! | `setTimer(callback, delay)` | A timer with no id, which does not keep Node running. |
-//! | `queueMessage(callback)` | Queues the task that delivers a port's message. |
+//! | `queueMessage(callback, port)` | Queues the task that delivers a message. Ports are numbered as they are made. |
 //! | `baseURL()` | What a relative URL is resolved against, if anything. |
 
 mod natives;
+pub mod network;
+mod text;
 
 use super::library::{BuiltinModule, builtin_member};
 use crate::runtime::{Member, lazy};
@@ -23,6 +25,8 @@ pub static MODULES: &[BuiltinModule] = &[
     BuiltinModule::script("internal/web/exception", include_str!("exception.js")),
     BuiltinModule::script("internal/web/interfaces", include_str!("interfaces.js")),
     BuiltinModule::table("internal/web/natives", &natives::NATIVES),
+    BuiltinModule::script("internal/web/network", include_str!("network.js")),
+    BuiltinModule::table("internal/web/wire", &network::WIRE),
 ];
 
 /// A global that a module exports under the same name.
