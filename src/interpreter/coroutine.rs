@@ -75,6 +75,12 @@ impl Coroutine {
 }
 
 impl Instance<Coroutine> {
+    /// The `this` of the suspended call, for stack traces.
+    pub fn this(self) -> Value {
+        let this = self.object().element((self.saved_count + Frame::THIS) as usize);
+        this.filter(|this| this.as_variable().is_none()).unwrap_or_default()
+    }
+
     /// Copies the first `live` slots out of the frame.
     #[inline]
     pub(super) fn save(self, frame: Frame, live: u32, point: u32, position: u32) {

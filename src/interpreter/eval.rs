@@ -129,7 +129,7 @@ impl Vm {
     fn new_inner_unit(&mut self, script: Arc<Script>) -> Gc<Unit> {
         let unit = self.new_unit(script);
         let caller = self.activations().iter().rev().find_map(|activation| activation.callee().code());
-        unit.owner.set(caller.map_or(Value::UNDEFINED, |code| code.unit.owner.get()));
+        unit.owner.set(caller.map_or(Value::UNDEFINED, |code| crate::modules::owner_or_name(self, code.unit)));
         unit
     }
 }

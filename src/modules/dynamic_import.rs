@@ -29,7 +29,8 @@ impl ObjectData for DynamicImport {
 /// `import(specifier, options)` in the code of `referrer`.
 pub fn import_dynamically(vm: &mut Vm, referrer: Gc<Unit>, specifier: Value, options: Value) -> Completion<Value> {
     let (result, options) = (vm.new_promise(), vm.pin(options));
-    let referrer = name_of(referrer);
+    let owner = owner_or_name(vm, referrer);
+    let referrer = owner.downcast::<Module>().map_or_else(|| vm.describe(owner), |module| module.name.clone());
     let scheduled = vm.attempt(|vm| {
         let specifier = vm.to_text(specifier)?;
         let request = ModuleRequest { span: Default::default(), specifier, attributes: read_attributes(vm, options)? };
@@ -44,12 +45,10 @@ pub fn import_dynamically(vm: &mut Vm, referrer: Gc<Unit>, specifier: Value, opt
     Ok(result.into())
 }
 
-fn name_of(unit: Gc<Unit>) -> String {
+/// What `import()` in a unit is relative to, and so also in the code that it gives to `eval`.
+pub(crate) fn owner_or_name(vm: &mut Vm, unit: Gc<Unit>) -> Value {
     let owner = unit.owner.get();
-    match owner.downcast::<Module>() {
-        Some(module) => module.name.clone(),
-        None => owner.as_string().map_or_else(|| unit.script.source.name.clone(), |name| name.to_string()),
-    }
+    if owner.is_undefined() { vm.new_string(&unit.script.source.name).into() } else { owner }
 }
 
 fn read_attributes(vm: &mut Vm, options: Value) -> Completion<Vec<(String, String)>> {

@@ -14,6 +14,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub use dynamic_import::import_dynamically;
+pub(crate) use dynamic_import::owner_or_name;
 pub use evaluation::{Obstacle, evaluate, evaluate_now};
 pub use linking::link;
 use loopscope_grammar::SyntaxError;

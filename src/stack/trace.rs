@@ -66,7 +66,7 @@ impl Vm {
         match caller {
             AsyncCaller::Function(body) => {
                 let (function, position) = (body.function(), body.position());
-                let site = CallSite { function, this: Value::UNDEFINED, position, kind: CallKind::Await };
+                let site = CallSite { function, this: body.this(), position, kind: CallKind::Await };
                 function.code().filter(|code| !code.source().is_internal).map(|_| site)
             }
             AsyncCaller::Combinator { name, index } => {

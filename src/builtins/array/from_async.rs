@@ -45,8 +45,9 @@ enum Awaiting {
 
 pub(super) fn from_async(vm: &mut Vm, call: Call) -> Completion<Value> {
     let result = vm.new_promise();
-    if let Err(reason) = vm.attempt(|vm| begin(vm, call, result).and_then(|this| request_input(vm, this)))? {
-        vm.reject_promise(result, reason);
+    match vm.attempt(|vm| begin(vm, call, result))? {
+        Ok(this) => vm.attempt(|vm| request_input(vm, this))?.or_else(|error| fail(vm, this, error))?,
+        Err(reason) => vm.reject_promise(result, reason),
     }
     Ok(result.into())
 }
@@ -79,7 +80,6 @@ fn wait(vm: &mut Vm, this: Instance<Collection>, awaiting: Awaiting, value: Valu
 }
 
 fn request_input(vm: &mut Vm, this: Instance<Collection>) -> Completion<()> {
-    this.awaiting.set(Awaiting::Input);
     let input = match this.next {
         Some(next) => vm.call(next, this.source, &[])?,
         None if this.count.get() < this.length => vm.get(this.source, this.count.get())?,
@@ -91,7 +91,6 @@ fn request_input(vm: &mut Vm, this: Instance<Collection>) -> Completion<()> {
 fn accept_input(vm: &mut Vm, this: Instance<Collection>, input: Value) -> Completion<()> {
     let item = if this.next.is_some() { vm.read_iterator_result(input)? } else { Some(input) };
     let Some(item) = item else { return finish(vm, this) };
-    this.awaiting.set(Awaiting::Mapped);
     let Some(mapper) = this.mapper else { return store(vm, this, item) };
     let mapped = vm.call(mapper, this.mapper_this, &[item, this.count.get().into()])?;
     wait(vm, this, Awaiting::Mapped, mapped)
@@ -108,7 +107,7 @@ fn finish(vm: &mut Vm, this: Instance<Collection>) -> Completion<()> {
     vm.resolve_promise(this.result, this.array)
 }
 
-/// An iterator is closed first, unless the failure is its own.
+/// An iterator is closed first. V8 does that even when the failure is the iterator's own, which the standard does not.
 fn fail(vm: &mut Vm, this: Instance<Collection>, error: Value) -> Completion<()> {
     this.error.set(error);
     let close = |vm: &mut Vm| {
@@ -116,7 +115,7 @@ fn fail(vm: &mut Vm, this: Instance<Collection>, error: Value) -> Completion<()>
         let closing = vm.call(method, this.source, &[])?;
         wait(vm, this, Awaiting::Closing, closing).map(|()| true)
     };
-    let must_close = this.next.is_some() && this.awaiting.get() == Awaiting::Mapped;
+    let must_close = this.next.is_some() && this.awaiting.get() != Awaiting::Closing;
     if !(must_close && vm.attempt(close)?.unwrap_or(false)) {
         vm.reject_promise(this.result, error);
     }

@@ -13,7 +13,7 @@ const MAX_LINKS: usize = 1000;
 pub enum AsyncCaller {
     /// A function that is suspended at an `await`.
     Function(Instance<Coroutine>),
-    /// `Promise.all (index 2)`
+    /// `Promise.all (index 2)`, where the name is `all`.
     Combinator { name: &'static str, index: u32 },
 }
 

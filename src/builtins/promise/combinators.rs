@@ -23,10 +23,10 @@ pub(super) enum Combinator {
 impl Combinator {
     pub fn name(self) -> &'static str {
         match self {
-            Combinator::All => "Promise.all",
-            Combinator::AllSettled => "Promise.allSettled",
-            Combinator::Any => "Promise.any",
-            Combinator::Race => "Promise.race",
+            Combinator::All => "all",
+            Combinator::AllSettled => "allSettled",
+            Combinator::Any => "any",
+            Combinator::Race => "race",
         }
     }
 
@@ -55,12 +55,12 @@ trace_fields!(Combination: result, collected);
 
 impl ObjectData for Combination {
     fn class_name(&self) -> &'static str {
-        self.combinator.name()
+        "Combination"
     }
 }
 
 pub(super) fn combine(vm: &mut Vm, call: Call, combinator: Combinator) -> Completion<Value> {
-    let constructor = this_object(vm, call, combinator.name())?;
+    let constructor = this_object(vm, call, format_args!("Promise.{}", combinator.name()))?;
     let result = Resolvers::construct(vm, constructor)?;
     let combination = Combination { combinator, result, collected: vm.new_array(&[]), missing: Cell::new(1) };
     let combination = vm.new_instance_with_prototype(None, combination);

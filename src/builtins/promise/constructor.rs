@@ -1,5 +1,7 @@
 //! The `Promise` constructor and its static methods.
 
+use std::fmt::Display;
+
 use super::combinators::{Combinator, combine};
 use super::{Promise, Resolvers, capability, prototype};
 use crate::heap::{Object, Value};
@@ -35,7 +37,7 @@ fn construct(vm: &mut Vm, call: Call) -> Completion<Value> {
 }
 
 #[inline]
-pub(super) fn this_object(vm: &mut Vm, call: Call, method: &str) -> Completion<Object> {
+pub(super) fn this_object(vm: &mut Vm, call: Call, method: impl Display) -> Completion<Object> {
     call.this().as_object().ok_or_else(|| vm.type_error(format_args!("{method} called on non-object")))
 }
 

@@ -128,7 +128,7 @@ impl<'a> Lowering<'a> {
             let test = match each.kind {
                 ForEachKind::In => Lowered::leaf(StepKeys { first_slot: state, key_slot: value_slot }),
                 ForEachKind::Of => Lowered::leaf(StepIterator { slots, value_slot, position }),
-                ForEachKind::AwaitOf => this.step_async_iterator(slots, value_slot, position),
+                ForEachKind::AwaitOf => this.step_async_iterator(slots, value_slot, each.target.span.start),
             };
             if own_slot.is_none() {
                 steps.push(this.bind(&each.target.target, binder, None, &mut |_| Lowered::local(value_slot)));
