@@ -35,6 +35,9 @@ use crate::runtime::{Completion, Vm};
 /// otherwise take exponential time.
 const TEXT_BUDGET: usize = 1 << 27;
 
+/// About where Node runs out of stack. Indentation makes the text grow with the square of the depth.
+const DEEPEST: usize = 1000;
+
 /// `util.inspect(value)`
 pub fn inspect(vm: &mut Vm, value: Value) -> Completion<String> {
     let options = Options::current(vm)?;
@@ -175,7 +178,7 @@ impl Inspector<'_> {
 
         self.ancestors.push(object);
         self.last_level_entered = level + 1;
-        let entries = self.entries(&subject, level + 1);
+        let entries = if level < DEEPEST { self.entries(&subject, level + 1) } else { Err(self.vm.stack_overflow()) };
         self.ancestors.pop();
         let mut entries = match entries {
             Ok(entries) => entries,

@@ -42,6 +42,7 @@ const scenarios = {
     log(out.write('a', done('a')), out.write('b'));
     out.end('c', done('end'));
   },
+  syncObjectWrite: () => sink(undefined, { objectMode: true }).end('a'),
   backpressure() {
     const out = sink(process.nextTick, { highWaterMark: 2, final: (callback) => process.nextTick(callback) });
     log(out.write('a'), out.write('b', done('b')), out.writableLength, out.writableNeedDrain);

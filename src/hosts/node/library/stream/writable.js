@@ -145,8 +145,8 @@ function finishWrite(stream, state, error) {
   flush(stream, state);
   if (!sync) return reportSuccess(stream, state, { callback, count: 1 });
 
-  // A write that nobody is waiting to hear about costs no tick.
-  const isAwaited = (state.needDrain && state.length === 0) || state.destroyed;
+  // A write of bytes that nobody is waiting to hear about costs no tick. In Node, one of an object always does.
+  const isAwaited = (state.needDrain && state.length === 0) || state.objectMode;
   if (callback === ignore && (state.pendingReport || !isAwaited)) {
     state.pendingCallbacks--;
     finishIfReady(stream, state, true);
