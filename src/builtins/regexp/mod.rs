@@ -5,12 +5,11 @@ mod exec;
 mod legacy;
 mod pattern;
 mod state;
-mod symbols;
+pub(crate) mod symbols;
 
 use std::cell::Cell;
 
 pub use pattern::{LiteralCache, check_literal, evaluate_literal};
-pub(crate) use symbols::to_split_limit;
 
 use self::pattern::Pattern;
 use self::state::State;
@@ -59,16 +58,15 @@ pub static REGEXP: Builtin = Builtin::class("RegExp", 2, construct)
         method("compile", 2, compile),
         method("toString", 0, to_string),
         method("test", 1, exec::test),
-        shared("@@match", &MATCH),
-        method("@@matchAll", 1, symbols::match_all),
-        method("@@replace", 2, symbols::replace),
-        method("@@search", 1, symbols::search),
-        method("@@split", 2, symbols::split),
+        shared("@@match", &symbols::MATCH.native),
+        shared("@@matchAll", &symbols::MATCH_ALL.native),
+        shared("@@replace", &symbols::REPLACE.native),
+        shared("@@search", &symbols::SEARCH.native),
+        shared("@@split", &symbols::SPLIT.native),
     ])
     .finished_by(State::install);
 
 static EXEC: Native = Native::new("exec", 1, exec::exec);
-static MATCH: Native = Native::new("@@match", 1, symbols::match_);
 
 const FLAG_PROPERTIES: [(&str, char); 8] = [
     ("hasIndices", 'd'),

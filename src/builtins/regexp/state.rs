@@ -98,7 +98,7 @@ impl State {
     pub fn as_plainly_copied(&self, vm: &mut Vm, object: Object) -> Option<Instance<RegExp>> {
         self.as_pristine(object).filter(|_| {
             stored_species(vm).is(self.original_species)
-                && vm.peek(object, "@@match").is_some_and(|method| method.is_native(&super::MATCH))
+                && vm.peek(object, "@@match").is_some_and(|method| method.is_native(&super::symbols::MATCH.native))
         })
     }
 

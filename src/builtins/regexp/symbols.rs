@@ -10,12 +10,47 @@ use crate::builtins::string::replacement::{Capture, Rewriter};
 use crate::builtins::string::wrong_iterator;
 use crate::heap::{JsString, Object, ObjectData, Value};
 use crate::regexp::Flags;
-use crate::runtime::{Builtin, Call, Completion, Native, Vm, shared, tag};
+use crate::runtime::{Builtin, Call, Completion, Native, NativeFunction, Vm, shared, tag};
 use crate::trace_fields;
 
-#[inline]
-fn this_and_subject(vm: &mut Vm, call: Call) -> Completion<(Object, JsString)> {
-    Ok((this_object(vm, call)?, vm.to_string(call.arg(0))?))
+pub(crate) static MATCH: SymbolMethod = SymbolMethod::new("@@match", 1, |vm, call| MATCH.call(vm, call), match_);
+pub(crate) static MATCH_ALL: SymbolMethod =
+    SymbolMethod::new("@@matchAll", 1, |vm, call| MATCH_ALL.call(vm, call), match_all);
+pub(crate) static REPLACE: SymbolMethod = SymbolMethod::new("@@replace", 2, |vm, call| REPLACE.call(vm, call), replace);
+pub(crate) static SEARCH: SymbolMethod = SymbolMethod::new("@@search", 1, |vm, call| SEARCH.call(vm, call), search);
+pub(crate) static SPLIT: SymbolMethod = SymbolMethod::new("@@split", 2, |vm, call| SPLIT.call(vm, call), split);
+
+/// It gets the regular expression, the subject and the second argument.
+type Body = fn(&mut Vm, Object, JsString, Value) -> Completion<Value>;
+
+/// A string's method runs the body directly, so that a stack trace shows one frame for the two, as V8's does.
+pub(crate) struct SymbolMethod {
+    pub native: Native,
+    body: Body,
+}
+
+impl SymbolMethod {
+    const fn new(symbol: &'static str, length: u8, function: NativeFunction, body: Body) -> SymbolMethod {
+        SymbolMethod { native: Native::new(symbol, length, function), body }
+    }
+
+    fn call(&self, vm: &mut Vm, call: Call) -> Completion<Value> {
+        let (object, subject) = (this_object(vm, call)?, vm.to_string(call.arg(0))?);
+        (self.body)(vm, object, subject, call.arg(1))
+    }
+
+    /// Calls whatever `pattern` has under this symbol. `None` if that is nothing.
+    #[inline]
+    pub fn invoke(&'static self, vm: &mut Vm, pattern: Object, arguments: [Value; 2]) -> Completion<Option<Value>> {
+        let Some(method) = vm.get_method(pattern.into(), self.native.name)? else { return Ok(None) };
+        match arguments[0].as_string() {
+            Some(subject) if Value::from(method).is_native(&self.native) => {
+                (self.body)(vm, pattern, subject, arguments[1])
+            }
+            _ => vm.call(method, pattern, &arguments[..self.native.length.into()]),
+        }
+        .map(Some)
+    }
 }
 
 impl Search {
@@ -37,8 +72,7 @@ impl Search {
     }
 }
 
-pub(super) fn match_(vm: &mut Vm, call: Call) -> Completion<Value> {
-    let (object, subject) = this_and_subject(vm, call)?;
+fn match_(vm: &mut Vm, object: Object, subject: JsString, _: Value) -> Completion<Value> {
     let search = Search::new(vm, object, subject);
     let flags = search.flags(vm)?;
     if !flags.global {
@@ -52,8 +86,7 @@ pub(super) fn match_(vm: &mut Vm, call: Call) -> Completion<Value> {
     Ok(matches.map_or(Value::NULL, Value::from))
 }
 
-pub(super) fn search(vm: &mut Vm, call: Call) -> Completion<Value> {
-    let (object, subject) = this_and_subject(vm, call)?;
+fn search(vm: &mut Vm, object: Object, subject: JsString, _: Value) -> Completion<Value> {
     let search = Search::new(vm, object, subject);
     let before = search.last_index(vm)?;
     if !before.same_value(Value::int(0)) {
@@ -70,9 +103,8 @@ pub(super) fn search(vm: &mut Vm, call: Call) -> Completion<Value> {
     }
 }
 
-pub(super) fn replace(vm: &mut Vm, call: Call) -> Completion<Value> {
-    let (object, subject) = this_and_subject(vm, call)?;
-    let mut rewriter = Rewriter::new(vm, subject, call.arg(1))?;
+fn replace(vm: &mut Vm, object: Object, subject: JsString, replacement: Value) -> Completion<Value> {
+    let mut rewriter = Rewriter::new(vm, subject, replacement)?;
     let search = Search::new(vm, object, subject);
     let flags = search.flags(vm)?;
     // All the matches are found before the first is replaced, wherever a program could tell.
@@ -163,15 +195,14 @@ fn copy_by_species(vm: &mut Vm, object: Object, sticky: bool) -> Completion<(Obj
     Ok((vm.construct(constructor, &[object.into(), letters.into()])?, flags))
 }
 
-pub(super) fn split(vm: &mut Vm, call: Call) -> Completion<Value> {
-    let (object, subject) = this_and_subject(vm, call)?;
+fn split(vm: &mut Vm, object: Object, subject: JsString, limit: Value) -> Completion<Value> {
     let state = State::of(vm);
-    let pristine = state.as_plainly_copied(vm, object).filter(|_| !call.arg(1).is_object());
+    let pristine = state.as_plainly_copied(vm, object).filter(|_| !limit.is_object());
     let (object, flags) = match pristine {
         Some(regexp) => (object, regexp.flags()),
         None => copy_by_species(vm, object, true)?,
     };
-    let (search, limit) = (Search { object, subject, pristine, state }, to_split_limit(vm, call.arg(1))?);
+    let (search, limit) = (Search { object, subject, pristine, state }, to_split_limit(vm, limit)?);
     let pieces = vm.new_array_with_capacity(4);
     let is_full = || pieces.cells().len() == limit;
     if is_full() || subject.is_empty() && match_from(vm, &search, 0)?.is_some() {
@@ -254,8 +285,7 @@ impl ObjectData for MatchIterator {
     }
 }
 
-pub(super) fn match_all(vm: &mut Vm, call: Call) -> Completion<Value> {
-    let (object, subject) = this_and_subject(vm, call)?;
+fn match_all(vm: &mut Vm, object: Object, subject: JsString, _: Value) -> Completion<Value> {
     let original = Search::new(vm, object, subject);
     let (regexp, flags) = match original.state.as_plainly_copied(vm, object) {
         Some(regexp) => (original.state.new_regexp(vm, regexp.pattern.get()).object(), regexp.flags()),

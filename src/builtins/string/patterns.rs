@@ -3,34 +3,39 @@
 use super::replacement::{Capture, Rewriter};
 use super::search::find_charged;
 use super::{method_name, require_this};
+use crate::builtins::regexp::symbols::{MATCH, MATCH_ALL, REPLACE, SEARCH, SPLIT, SymbolMethod, to_split_limit};
 use crate::builtins::regexp::{self, is_regexp};
 use crate::heap::Value;
 use crate::runtime::{Call, Completion, Vm};
 
-/// Hands the call over to the pattern's method named by `symbol`, if it has one.
+/// Hands the call over to the pattern, if it has the method for it.
 #[inline]
-fn delegate(vm: &mut Vm, call: Call, symbol: &'static str, arity: usize) -> Completion<Option<Value>> {
-    let (this, pattern) = (require_this(vm, call)?, call.arg(0));
-    if !pattern.is_object() {
-        return Ok(None);
-    }
-    let method = vm.get_method(pattern, symbol)?;
-    method.map(|method| vm.call(method, pattern, &[this, call.arg(1)][..arity])).transpose()
+fn delegate(vm: &mut Vm, call: Call, method: &'static SymbolMethod) -> Completion<Option<Value>> {
+    let arguments = [require_this(vm, call)?, call.arg(1)];
+    call.arg(0).as_object().map_or(Ok(None), |pattern| method.invoke(vm, pattern, arguments))
 }
 
-/// `match`, `matchAll` and `search`, which read plain text as the source of a regular expression.
-pub(super) fn through_regexp(vm: &mut Vm, call: Call, symbol: &'static str, flags: &'static str) -> Completion<Value> {
-    if let Some(result) = delegate(vm, call, symbol, 1)? {
+/// For the methods that read plain text as the source of a regular expression.
+fn through_regexp(vm: &mut Vm, call: Call, method: &'static SymbolMethod, flags: &'static str) -> Completion<Value> {
+    if let Some(result) = delegate(vm, call, method)? {
         return Ok(result);
     }
     let (subject, flags) = (vm.to_string(call.this())?, vm.static_value(flags));
     let regexp = regexp::create(vm, call.arg(0), flags)?;
-    vm.invoke(regexp, symbol, &[subject.into()])
+    vm.invoke(regexp, method.native.name, &[subject.into()])
+}
+
+pub(super) fn match_(vm: &mut Vm, call: Call) -> Completion<Value> {
+    through_regexp(vm, call, &MATCH, "")
+}
+
+pub(super) fn search(vm: &mut Vm, call: Call) -> Completion<Value> {
+    through_regexp(vm, call, &SEARCH, "")
 }
 
 pub(super) fn match_all(vm: &mut Vm, call: Call) -> Completion<Value> {
     require_global(vm, call)?;
-    through_regexp(vm, call, "@@matchAll", "g")
+    through_regexp(vm, call, &MATCH_ALL, "g")
 }
 
 fn require_global(vm: &mut Vm, call: Call) -> Completion<()> {
@@ -60,7 +65,7 @@ pub(super) fn replace_all(vm: &mut Vm, call: Call) -> Completion<Value> {
 }
 
 fn replace_up_to(vm: &mut Vm, call: Call, limit: usize) -> Completion<Value> {
-    if let Some(result) = delegate(vm, call, "@@replace", 2)? {
+    if let Some(result) = delegate(vm, call, &REPLACE)? {
         return Ok(result);
     }
     let (subject, needle) = (vm.to_string(call.this())?, vm.to_string(call.arg(0))?);
@@ -75,11 +80,11 @@ fn replace_up_to(vm: &mut Vm, call: Call, limit: usize) -> Completion<Value> {
 }
 
 pub(super) fn split(vm: &mut Vm, call: Call) -> Completion<Value> {
-    if let Some(result) = delegate(vm, call, "@@split", 2)? {
+    if let Some(result) = delegate(vm, call, &SPLIT)? {
         return Ok(result);
     }
     let subject = vm.to_string(call.this())?;
-    let limit = regexp::to_split_limit(vm, call.arg(1))?;
+    let limit = to_split_limit(vm, call.arg(1))?;
     let separator = vm.to_string(call.arg(0))?;
     if call.arg(0).is_undefined() {
         return Ok(vm.new_array(&[subject.into()][..limit.min(1)]).into());

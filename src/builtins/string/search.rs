@@ -44,7 +44,8 @@ pub(crate) fn find_unit(haystack: Units, unit: u16) -> Option<usize> {
 
 #[inline(never)]
 fn find_in_memory(haystack: Units, needle: Units, from: usize) -> Option<usize> {
-    let (bytes, needle, width) = as_bytes(haystack, &needle)?;
+    let (bytes, width) = memory_of(haystack);
+    let needle = stored_as(needle, width)?;
     let finder = memmem::Finder::new(&needle);
     let mut start = from * width;
     loop {
@@ -57,7 +58,8 @@ fn find_in_memory(haystack: Units, needle: Units, from: usize) -> Option<usize> 
 }
 
 fn find_last(haystack: Units, needle: Units) -> Option<usize> {
-    let (mut bytes, needle, width) = as_bytes(haystack, &needle)?;
+    let (mut bytes, width) = memory_of(haystack);
+    let needle = stored_as(needle, width)?;
     loop {
         let start = if let [byte] = *needle { memchr::memrchr(byte, bytes) } else { memmem::rfind(bytes, &needle) }?;
         if start.is_multiple_of(width) {
@@ -67,17 +69,21 @@ fn find_last(haystack: Units, needle: Units) -> Option<usize> {
     }
 }
 
-/// Both strings as bytes of the haystack's width, and that width. `None` if the needle cannot be stored so.
-fn as_bytes<'a>(haystack: Units<'a>, needle: &Units<'a>) -> Option<(&'a [u8], Cow<'a, [u8]>, usize)> {
-    Some(match (haystack, *needle) {
-        (Units::Latin1(bytes), Units::Latin1(needle)) => (bytes, needle.into(), 1),
-        (Units::Latin1(bytes), _) => {
-            (bytes, needle.iter().map(|unit| u8::try_from(unit).ok()).collect::<Option<_>>()?, 1)
-        }
-        (Units::Utf16(units), _) => {
-            (bytemuck::cast_slice(units), needle.iter().flat_map(u16::to_ne_bytes).collect(), 2)
-        }
-    })
+/// The haystack's memory, and how many bytes of it each unit takes.
+fn memory_of(haystack: Units<'_>) -> (&[u8], usize) {
+    match haystack {
+        Units::Latin1(bytes) => (bytes, 1),
+        Units::Utf16(units) => (bytemuck::cast_slice(units), 2),
+    }
+}
+
+/// The needle as it would lie in such memory. `None` if it cannot be stored so.
+fn stored_as(needle: Units<'_>, width: usize) -> Option<Cow<'_, [u8]>> {
+    match (memory_of(needle), width) {
+        ((bytes, own), _) if own == width => Some(bytes.into()),
+        (_, 1) => needle.iter().map(|unit| u8::try_from(unit).ok()).collect(),
+        _ => Some(needle.iter().flat_map(u16::to_ne_bytes).collect()),
+    }
 }
 
 /// Where the code point at `index` ends.
