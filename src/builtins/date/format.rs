@@ -22,9 +22,9 @@ pub(super) fn in_style(time: i64, style: Style, zone: &TimeZone) -> String {
     let clock = format_args!("{hour:02}:{minute:02}:{second:02} GMT");
     let (sign, hours, minutes) = zone::split_offset(offset);
     match style {
-        Style::Full => format!("{date} {clock}{sign}{hours:02}{minutes:02} ({})", zone::long_name(zone, time)),
+        Style::Full => format!("{date} {clock}{sign}{hours:02}{minutes:02} ({})", zone::name_for_date(zone, time)),
         Style::Date => date.to_string(),
-        Style::Time => format!("{clock}{sign}{hours:02}{minutes:02} ({})", zone::long_name(zone, time)),
+        Style::Time => format!("{clock}{sign}{hours:02}{minutes:02} ({})", zone::name_for_date(zone, time)),
         Style::Utc => format!("{weekday}, {day:02} {month} {year} {clock}"),
     }
 }

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use jiff::tz::{AmbiguousOffset, Offset, TimeZone};
 
-use super::calendar::{CYCLE, Field, Fields, HOUR, MINUTE, SECOND, make_date};
+use super::calendar::{CYCLE, Field, Fields, HOUR, MINUTE, SECOND, make_date, weekday};
 
 const NAMES: &str = include_str!("zone_names.txt");
 
@@ -38,6 +38,17 @@ pub fn long_name(zone: &TimeZone, time: i64) -> String {
     listed_name(zone, time, 0).map_or_else(|| long_offset(offset_at(zone, time)), str::to_owned)
 }
 
+/// The name in `Date.prototype.toString`. Outside 1970 to 2037, V8 asks about a recent year with the same calendar.
+pub fn name_for_date(zone: &TimeZone, time: i64) -> String {
+    if (0..=i64::from(i32::MAX) * SECOND).contains(&time) {
+        return long_name(zone, time);
+    }
+    let year = Fields::of(time)[Field::Year];
+    let calendar_of = |year| [0, 2].map(|month| weekday(start_of_month(year, month)));
+    let recent = (2008..2036).find(|&recent| calendar_of(recent) == calendar_of(year)).unwrap_or(year);
+    long_name(zone, time - start_of_month(year, 0) + start_of_month(recent, 0))
+}
+
 /// "EDT", or "GMT+2" for a zone whose abbreviation is not used in the United States.
 pub fn short_name(zone: &TimeZone, time: i64) -> String {
     listed_name(zone, time, 2).map_or_else(|| short_offset(offset_at(zone, time)), str::to_owned)
@@ -68,7 +79,11 @@ fn listed_name(zone: &TimeZone, time: i64, column: usize) -> Option<&'static str
 
 /// The database's own flag would not do, since it calls Ireland's winter the exception.
 fn is_summer_time(zone: &TimeZone, time: i64) -> bool {
-    let year = Fields::of(time)[Field::Year].into();
-    let offset_in = |month| offset_at(zone, make_date([year, month, 15.0, 0.0, 0.0, 0.0, 0.0]) as i64);
-    offset_at(zone, time) > offset_in(0.0).min(offset_in(6.0))
+    let year = Fields::of(time)[Field::Year];
+    let offset_in = |month| offset_at(zone, start_of_month(year, month));
+    offset_at(zone, time) > offset_in(0).min(offset_in(6))
+}
+
+fn start_of_month(year: i32, month: i32) -> i64 {
+    make_date([year, month, 1, 0, 0, 0, 0].map(f64::from)) as i64
 }

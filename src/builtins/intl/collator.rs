@@ -96,7 +96,7 @@ pub fn locale_compare(vm: &mut Vm, call: Call) -> Completion<Value> {
         let order = vm.state::<DefaultOrder>();
         return compare(vm, &order.0, left, right);
     }
-    let collator = read_settings::<Collator>(vm, call, 1)?;
+    let collator = read_settings::<Collator>(vm, call, 1, "String.prototype.localeCompare")?;
     compare(vm, &collator.order, left, right)
 }
 

@@ -70,7 +70,12 @@ pub fn to_locale_string(vm: &mut Vm, call: Call, defaults: Defaults) -> Completi
     let Some(time) = vm.this_instance::<Date>(call, &DATE)?.valid_time() else {
         return Ok(vm.static_value("Invalid Date"));
     };
-    let (_, options) = read_arguments::<DateTimeFormat>(vm, call, 0)?;
+    let owner = match defaults {
+        Defaults::Date => "Date.prototype.toLocaleDateString",
+        Defaults::Time => "Date.prototype.toLocaleTimeString",
+        Defaults::Both | Defaults::DateIfNothing => "Date.prototype.toLocaleString",
+    };
+    let (_, options) = read_arguments(vm, call, 0, owner)?;
     Ok(DateTimeFormat::new(vm, options, defaults)?.format(vm, time))
 }
 

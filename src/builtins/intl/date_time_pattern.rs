@@ -37,7 +37,9 @@ impl Pattern {
         let joint = match components {
             _ if date.is_empty() || time.is_empty() => "",
             Components { month: Some("long"), .. } => " at ",
-            Components { hour: Some(_), .. } if date == "W" => " ",
+            Components { hour: Some(_), fraction_digits: None, zone_name: None, .. } if date == "W" && time != "H" => {
+                " "
+            }
             _ => ", ",
         };
         pattern.template = [&date, joint, &time].concat();
@@ -65,6 +67,7 @@ impl Pattern {
         let is_named = month.is_some_and(|width| !matches!(width, "numeric" | "2-digit"));
         let (numeric, named) = match (year, month, day) {
             (Some(_), None, Some(_)) => return Err("a year and a day but no month"),
+            (Some(_), _, None) | (_, Some(_), None) if weekday.is_some() => return Err("a weekday but no day"),
             (None, _, _) if era.is_some() => return Err("an era but no year"),
             (Some(_), Some(_), Some(_)) => ("M/D/Y", "M D, Y"),
             (Some(_), Some(_), None) => ("M/Y", "M Y"),

@@ -66,12 +66,12 @@ trait Settings: Sized + 'static {
 }
 
 /// Reads the `locales` and `options` arguments, of which the first is at `index`.
-fn read_arguments<T: Settings>(vm: &mut Vm, call: Call, index: usize) -> Completion<(&'static str, Options)> {
-    Ok((resolve_locale(vm, call.arg(index))?, Options::new(vm, call.arg(index + 1), T::NAME)?))
+fn read_arguments(vm: &mut Vm, call: Call, index: usize, owner: &'static str) -> Completion<(&'static str, Options)> {
+    Ok((resolve_locale(vm, call.arg(index))?, Options::new(vm, call.arg(index + 1), owner)?))
 }
 
-fn read_settings<T: Settings>(vm: &mut Vm, call: Call, index: usize) -> Completion<T> {
-    read_arguments::<T>(vm, call, index).and_then(|(_, options)| T::read(vm, options))
+fn read_settings<T: Settings>(vm: &mut Vm, call: Call, index: usize, owner: &'static str) -> Completion<T> {
+    read_arguments(vm, call, index, owner).and_then(|(_, options)| T::read(vm, options))
 }
 
 /// A formatter or a collator as an object.
@@ -97,7 +97,7 @@ impl<T: Settings> ObjectData for Service<T> {
 /// These constructors also work without `new`.
 fn construct<T: Settings>(vm: &mut Vm, call: Call) -> Completion<Value> {
     let prototype = vm.prototype_from_constructor(call, T::builtin())?;
-    let (locale, options) = read_arguments::<T>(vm, call, 0)?;
+    let (locale, options) = read_arguments(vm, call, 0, T::NAME)?;
     let service = Service { settings: T::read(vm, options)?, locale, bound: Cell::new(None) };
     Ok(vm.new_instance_with_prototype(Some(prototype), service).into())
 }

@@ -31,7 +31,8 @@ fn format_to_parts(vm: &mut Vm, call: Call) -> Completion<Value> {
 }
 
 pub fn to_locale_string(vm: &mut Vm, call: Call, numeric: Value) -> Completion<Value> {
-    read_settings::<NumberFormat>(vm, call, 0)?.format(vm, numeric)
+    let owner = if numeric.is_bigint() { "BigInt.prototype.toLocaleString" } else { "Number.prototype.toLocaleString" };
+    read_settings::<NumberFormat>(vm, call, 0, owner)?.format(vm, numeric)
 }
 
 struct NumberFormat {
@@ -196,8 +197,11 @@ impl NumberFormat {
             "negative" => is_negative && !is_zero,
             _ => false,
         };
-        let in_parentheses =
-            shows_sign && is_negative && self.currency.as_ref().is_some_and(|own| own.sign == "accounting");
+        let is_abbreviated = self.notation == "compact" && scaled.as_ref().is_some_and(|scaled| scaled.exponent > 0);
+        let in_parentheses = shows_sign
+            && is_negative
+            && !is_abbreviated
+            && self.currency.as_ref().is_some_and(|own| own.sign == "accounting");
         let mut parts = Parts::default();
         match (shows_sign, is_negative) {
             _ if in_parentheses => parts.push("literal", "("),

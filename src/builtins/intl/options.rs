@@ -79,7 +79,7 @@ fn canonical_tag(vm: &mut Vm, tag: Value) -> Completion<String> {
 #[derive(Clone, Copy)]
 pub(super) struct Options {
     object: Option<Object>,
-    /// The constructor to name in errors.
+    /// The constructor or method to name in errors.
     owner: &'static str,
 }
 

@@ -25,11 +25,8 @@ impl Rounding {
         let least_integer_digits = options.integer(vm, "minimumIntegerDigits", 1, 21)?.unwrap_or(1);
         let least_fraction = options.integer(vm, "minimumFractionDigits", 0, 100)?;
         let fraction = match (least_fraction, options.integer(vm, "maximumFractionDigits", 0, 100)?) {
-            (None, None) => None,
             (Some(least), None) => Some((least, usual.1.max(least))),
-            (None, Some(most)) => Some((usual.0.min(most), most)),
-            (Some(least), Some(most)) if least <= most => Some((least, most)),
-            _ => return Err(out_of_range(vm, "maximumFractionDigits")),
+            (least, most) => most.map(|most| (least.unwrap_or(usual.0.min(most)), most)),
         };
         let least = options.integer(vm, "minimumSignificantDigits", 1, 21)?;
         let most = options.integer(vm, "maximumSignificantDigits", least.unwrap_or(1), 21)?;
@@ -45,6 +42,9 @@ impl Rounding {
             None if is_compact => (Some((0, 0)), Some((1, 2)), "morePrecision"),
             _ => (fraction.or(Some(usual)), None, priority),
         };
+        if fraction.is_some_and(|(least, most)| least > most) {
+            return Err(out_of_range(vm, "maximumFractionDigits"));
+        }
         Ok(Rounding { least_integer_digits, fraction, significant, priority, mode, trailing_zeros })
     }
 

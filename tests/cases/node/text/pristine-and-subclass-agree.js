@@ -31,5 +31,5 @@ RegExp.prototype.exec = () => null;
 console.log('aa'.replace(/a/g, 'b'), /a/.test('a'));
 RegExp.prototype.exec = exec;
 console.log('aa'.replace(/a/g, 'b'), /a/.test('a'));
-Object.defineProperty(RegExp.prototype, 'flags', { get: () => '' });
+Object.defineProperty(RegExp.prototype, 'global', { get: () => false });
 console.log('aa'.replace(/a/g, 'b'));
