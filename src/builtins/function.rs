@@ -100,7 +100,10 @@ fn to_string(vm: &mut Vm, call: Call) -> Completion<Value> {
     Ok(match function.code() {
         Some(code) => vm.new_string(code.source_text()),
         None => {
-            let name = function.native().map(Native::full_name).unwrap_or_default();
+            // The text has to read as a function, which it would not with a name such as `$&`.
+            let is_word = |name: &str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_$@".contains(&byte));
+            let name =
+                function.native().filter(|native| is_word(native.name)).map(Native::full_name).unwrap_or_default();
             vm.new_string(&format!("function {name}() {{ [native code] }}"))
         }
     }

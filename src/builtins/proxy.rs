@@ -103,8 +103,8 @@ impl Trap {
     /// Checks an `answer` that says that the target has no such property, or no longer has it.
     fn check_absence(&self, vm: &mut Vm, key: PropertyKey, answer: &str) -> Completion<()> {
         let reason = match vm.own_property(self.target, key)? {
-            Some(own) if !own.is_configurable() => "which exists in the proxy target as non-configurable",
-            Some(_) if !vm.is_extensible(self.target)? => "but the proxy target is not extensible",
+            Some(own) if !own.is_configurable() => "which is non-configurable in the proxy target",
+            Some(_) if !vm.is_extensible(self.target)? => "which exists in the non-extensible proxy target",
             _ => return Ok(()),
         };
         Err(self.violation(vm, format_args!("trap returned {answer} for property '{key}' {reason}")))
@@ -119,20 +119,24 @@ impl Trap {
         own: Option<Property>,
         is_extensible: bool,
     ) -> Completion<()> {
-        let reason = match own {
-            None if !is_extensible => "to the non-extensible proxy target",
+        let (adding, fixing) = match self.name {
+            "defineProperty" => ("returned truish for adding", "returned truish for defining non-configurable"),
+            _ => ("returned descriptor for", "reported non-configurability for"),
+        };
+        let (claim, reason) = match own {
+            None if !is_extensible => (adding, "to the non-extensible proxy target"),
             Some(own) if !claimed.is_compatible_with(own) => {
-                "that is incompatible with the existing property in the proxy target"
+                (adding, "that is incompatible with the existing property in the proxy target")
             }
             _ if claimed.configurable == Some(false) && own.is_none_or(Property::is_configurable) => {
-                "as non-configurable, which is either non-existent or configurable in the proxy target"
+                (fixing, "which is either non-existent or configurable in the proxy target")
             }
             Some(own) if !own.is_configurable() && own.is_writable() && claimed.writable == Some(false) => {
-                "as non-writable, which is non-configurable and writable in the proxy target"
+                (fixing, "as non-writable, which is writable in the proxy target")
             }
             _ => return Ok(()),
         };
-        Err(self.violation(vm, format_args!("trap reported property '{key}' {reason}")))
+        Err(self.violation(vm, format_args!("trap {claim} property '{key}' {reason}")))
     }
 
     /// What an `ownKeys` trap returned, in order and as a set.
@@ -379,5 +383,21 @@ impl Exotic for Proxy {
     fn is_array(&self, vm: &mut Vm) -> Completion<bool> {
         let (target, _) = self.live_parts(vm, "IsArray")?;
         vm.is_array(target.into())
+    }
+}
+
+impl Vm {
+    /// What to use when a constructor's `prototype` is no object. It comes from the constructor's realm, and a revoked
+    /// proxy has none.
+    #[cold]
+    pub(crate) fn fallback_prototype(&mut self, mut constructor: Object, default: Object) -> Completion<Object> {
+        loop {
+            let bound_target = constructor.exotic().and_then(|exotic| exotic.bound_target());
+            constructor = match (constructor.downcast::<Proxy>(), bound_target) {
+                (Some(proxy), _) => proxy.live_parts(self, "construct")?.0,
+                (None, Some(target)) => target,
+                (None, None) => return Ok(default),
+            };
+        }
     }
 }

@@ -31,6 +31,8 @@ pub static SYMBOL: Builtin = Builtin::class("Symbol", 0, construct)
         well_known!("toPrimitive"),
         well_known!("toStringTag"),
         well_known!("unscopables"),
+        well_known!("dispose"),
+        well_known!("asyncDispose"),
     ])
     .prototype(&[
         method("toString", 0, |vm, call| {

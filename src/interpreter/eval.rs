@@ -9,6 +9,7 @@ use super::scopes::{BindingId, BindingKind, ScopeId, ScopeKind, Scopes, Setting}
 use super::{Script, Source, Unit};
 use crate::heap::{Gc, JsString, Value, Variable};
 use crate::runtime::{Call, Completion, Native, Throw, Vm};
+use crate::stack::CallSite;
 
 /// Called by any other name than `eval`, it runs in the global scope.
 pub static EVAL: Native = Native::new("eval", 1, |vm, call| {
@@ -128,8 +129,10 @@ impl Vm {
     /// A unit whose `import()`s are relative to the code that made it.
     fn new_inner_unit(&mut self, script: Arc<Script>) -> Gc<Unit> {
         let unit = self.new_unit(script);
-        let caller = self.activations().iter().rev().find_map(|activation| activation.callee().code());
-        unit.owner.set(caller.map_or(Value::UNDEFINED, |code| crate::modules::owner_or_name(self, code.unit)));
+        let caller = self.activations().iter().rev().find(|call| call.callee().code().is_some());
+        unit.origin.set(caller.map(|&call| CallSite { this: Value::UNDEFINED, ..call.into() }));
+        let code = caller.and_then(|call| call.callee().code());
+        unit.owner.set(code.map_or(Value::UNDEFINED, |code| crate::modules::owner_or_name(self, code.unit)));
         unit
     }
 }

@@ -76,8 +76,11 @@ impl Vm {
             frame.set(Frame::THIS, Value::HOLE);
             return Ok(());
         }
-        let prototype = code.prototype_cache.read(self, frame.new_target())?.as_object();
-        let shape = self.empty_shape(Some(prototype.unwrap_or(self.object_prototype())));
+        let prototype = match code.prototype_cache.read(self, frame.new_target())?.as_object() {
+            Some(prototype) => prototype,
+            None => self.fallback_prototype(frame.new_target().known_object(), self.object_prototype())?,
+        };
+        let shape = self.empty_shape(Some(prototype));
         frame.set(
             Frame::THIS,
             self.heap.new_object(Class::Ordinary, shape, &[], shape.expected_slots.get().into()).into(),

@@ -10,6 +10,7 @@ use super::scopes::{BindingId, BindingKind, FunctionId, Scopes, Setting, Storage
 use super::{Code, Source};
 use crate::heap::{Gc, Heap, Object, Trace, Tracer, Value, Variable};
 use crate::runtime::{Completion, Vm};
+use crate::stack::CallSite;
 
 #[derive(Clone, Copy)]
 pub enum ScriptKind {
@@ -59,6 +60,8 @@ pub struct Unit {
     pub script: Arc<Script>,
     /// For the loader: the module that this is. Code from `eval` inherits it.
     pub owner: Cell<Value>,
+    /// For stack traces: the call that made this code from a string.
+    pub origin: Cell<Option<CallSite>>,
     /// The variables whose storage is `Fixed`.
     pub(super) variables: RefCell<FxHashMap<BindingId, Variable>>,
 }
@@ -70,6 +73,7 @@ impl Trace for Unit {
     fn trace(&self, tracer: &mut Tracer) {
         tracer.add_bytes(self.script.source.text.len() * BYTES_PER_CHARACTER);
         self.owner.trace(tracer);
+        self.origin.trace(tracer);
         self.variables.borrow().values().for_each(|variable| variable.trace(tracer));
     }
 }
@@ -89,7 +93,7 @@ impl Vm {
     /// The unit is kept alive only by the functions made from it, and by whoever traces it.
     pub fn new_unit(&mut self, script: Arc<Script>) -> Gc<Unit> {
         self.heap.note_growth(2048 + script.source.text.len() * BYTES_PER_CHARACTER);
-        self.heap.alloc(Unit { script, owner: Cell::default(), variables: RefCell::default() })
+        self.heap.alloc(Unit { script, owner: Cell::default(), origin: Cell::default(), variables: RefCell::default() })
     }
 
     /// The function that runs a unit's top level. A classic script's returns its completion value. A module's returns

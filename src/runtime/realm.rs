@@ -262,7 +262,9 @@ impl Vm {
         let Some(new_target) = call.new_target().filter(|&target| target != intrinsic.object) else {
             return Ok(intrinsic.prototype);
         };
-        Ok(self.get(new_target, "prototype")?.as_object().unwrap_or(intrinsic.prototype))
+        self.get(new_target, "prototype")?
+            .as_object()
+            .map_or_else(|| self.fallback_prototype(new_target, intrinsic.prototype), Ok)
     }
 
     /// What `new Builtin` makes. It throws if the constructor was called without `new`.

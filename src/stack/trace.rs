@@ -165,7 +165,27 @@ impl CallSite {
 
     pub fn function_name(&self, vm: &mut Vm) -> Option<String> {
         let inferred = || self.function.code().map(|code| code.display_name());
-        peek_name(vm, self.function, "name").or_else(inferred).filter(|name| !name.is_empty())
+        let name = peek_name(vm, self.function, "name").or_else(inferred).filter(|name| !name.is_empty());
+        if self.evaluated_at().is_none() {
+            return name;
+        }
+        name.filter(|name| name != "anonymous").or_else(|| Some("eval".to_owned()))
+    }
+
+    /// The call that made this code from a string, if one did.
+    pub fn evaluated_at(&self) -> Option<CallSite> {
+        self.function.code()?.unit.origin.get()
+    }
+
+    /// `eval at f (file:1:2)`, nested once for each `eval` on the way.
+    pub fn eval_origin(&self, vm: &mut Vm) -> Option<String> {
+        let origins: Vec<_> = std::iter::successors(self.evaluated_at(), CallSite::evaluated_at).collect();
+        let mut text = String::new();
+        for origin in &origins {
+            let name = peek_name(vm, origin.function, "name");
+            _ = write!(text, "eval at {} (", name.as_deref().unwrap_or("<anonymous>"));
+        }
+        Some(text + &origins.last()?.location() + &")".repeat(origins.len()))
     }
 
     /// The `Foo` of `Foo.bar`.
@@ -233,7 +253,8 @@ impl CallSite {
 
     /// A line of a stack trace, without its `at`. It runs no JavaScript.
     pub fn describe(&self, vm: &mut Vm) -> String {
-        let (prefix, location) = (if self.is_async() { "async " } else { "" }, self.location());
+        let prefix = if self.is_async() { "async " } else { "" };
+        let location = self.eval_origin(vm).map(|origin| origin + ", ").unwrap_or_default() + &self.location();
         self.title(vm).map_or_else(|| format!("{prefix}{location}"), |title| format!("{prefix}{title} ({location})"))
     }
 }

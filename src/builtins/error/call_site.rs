@@ -23,7 +23,7 @@ pub static CALL_SITE: Builtin =
         method("getTypeName", 0, |vm, call| text(vm, call, CallSite::type_name)),
         method("isAsync", 0, |vm, call| Ok(this_site(vm, call)?.is_async().into())),
         method("isConstructor", 0, |vm, call| Ok(this_site(vm, call)?.is_constructor().into())),
-        method("isEval", 0, |vm, call| Ok((!eval_origin(vm, call)?.is_undefined()).into())),
+        method("isEval", 0, |vm, call| Ok(this_site(vm, call)?.evaluated_at().is_some().into())),
         method("isNative", 0, |vm, call| this_site(vm, call).map(|_| Value::FALSE)),
         method("isPromiseAll", 0, is_promise_all),
         method("isToplevel", 0, |vm, call| Ok(this_site(vm, call)?.is_top_level(vm).into())),
@@ -64,10 +64,8 @@ fn file_name(vm: &mut Vm, call: Call) -> Completion<Value> {
     text(vm, call, |site, _| Some(site.source()?.name.clone()))
 }
 
-/// The source of evaluated code is named for where it came from.
 fn eval_origin(vm: &mut Vm, call: Call) -> Completion<Value> {
-    let source = this_site(vm, call)?.source().filter(|source| source.name.starts_with("eval at "));
-    Ok(source.map_or(Value::UNDEFINED, |source| vm.new_string(source.name.trim_end_matches(", <anonymous>")).into()))
+    Ok(this_site(vm, call)?.eval_origin(vm).map_or(Value::UNDEFINED, |origin| vm.new_string(&origin).into()))
 }
 
 fn start(site: &CallSite) -> Option<LineColumn> {

@@ -3,7 +3,7 @@
 use std::cell::{Cell, OnceCell};
 
 use super::{ERROR, call_site, error_to_string};
-use crate::heap::{Accessor, Attributes, Instance, Object, ObjectData, PropertyKey, StringBuilder, Value};
+use crate::heap::{Accessor, Attributes, Instance, JsString, Object, ObjectData, PropertyKey, StringBuilder, Value};
 use crate::runtime::{Call, Completion, Descriptor, Native, Property, Vm};
 use crate::stack::{CallSite, Run};
 use crate::trace_fields;
@@ -112,26 +112,38 @@ fn set_stack(vm: &mut Vm, call: Call) -> Completion<Value> {
     Ok(Value::UNDEFINED)
 }
 
-/// Set while `Error.prepareStackTrace` runs, so that it gets the usual text if it reads a stack itself.
+/// Set while a stack is being formatted. The program's code may then read a stack again, and must not be run again.
 #[derive(Default)]
-struct Preparing(Cell<bool>);
+struct Formatting(Cell<bool>);
 
-trace_fields!(Preparing);
+trace_fields!(Formatting);
 
 fn format_stack(vm: &mut Vm, error: Object, sites: &[CallSite]) -> Completion<Value> {
-    let (constructor, preparing) = (vm.intrinsic(&ERROR), vm.state::<Preparing>());
-    if let Some(prepare) = vm.get(constructor, "prepareStackTrace")?.as_callable()
-        && !preparing.0.replace(true)
-    {
-        let objects: Vec<Value> =
-            sites.iter().map(|&site| vm.new_instance(&call_site::CALL_SITE, site).into()).collect();
-        let objects = vm.new_array(&objects);
-        let result = vm.call(prepare, constructor, &[error.into(), objects.into()]);
-        preparing.0.set(false);
-        return result;
+    let formatting = vm.state::<Formatting>();
+    if formatting.0.replace(true) {
+        let heading = vm.describe(error.into());
+        let heading = vm.new_string(&heading);
+        return list_calls(vm, heading, sites);
     }
+    let text = prepare_stack(vm, error, sites);
+    formatting.0.set(false);
+    text
+}
+
+fn prepare_stack(vm: &mut Vm, error: Object, sites: &[CallSite]) -> Completion<Value> {
+    let constructor = vm.intrinsic(&ERROR);
+    let Some(prepare) = vm.get(constructor, "prepareStackTrace")?.as_callable() else {
+        let heading = error_to_string(vm, error)?;
+        return list_calls(vm, heading, sites);
+    };
+    let objects = vm.new_array_with_capacity(sites.len());
+    sites.iter().for_each(|&site| objects.push(vm.new_instance(&call_site::CALL_SITE, site)));
+    vm.call(prepare, constructor, &[error.into(), objects.into()])
+}
+
+fn list_calls(vm: &mut Vm, heading: JsString, sites: &[CallSite]) -> Completion<Value> {
     let mut text = StringBuilder::default();
-    text.push_string(error_to_string(vm, error)?);
+    text.push_string(heading);
     for site in sites {
         text.push_str("\n    at ");
         text.push_str(&site.describe(vm));

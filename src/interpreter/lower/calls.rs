@@ -253,8 +253,8 @@ fn call_position(call: &Call) -> u32 {
     match &call.callee.kind {
         E::Identifier(_) => call.callee.span.start,
         E::Member(member) => match &member.property {
-            MemberProperty::Named(name) | MemberProperty::Private(name) => name.span.start,
-            MemberProperty::Computed { .. } => call.parenthesis,
+            MemberProperty::Named(name) => name.span.start,
+            MemberProperty::Private(_) | MemberProperty::Computed { .. } => call.parenthesis,
         },
         _ => call.parenthesis,
     }

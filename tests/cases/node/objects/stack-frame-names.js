@@ -2,7 +2,7 @@
 Error.stackTraceLimit = 3;
 function where() {
   const lines = new Error().stack.split('\n').slice(2);
-  console.log(lines.map((line) => line.trim().replace(__filename, 'file')).join(' | '));
+  console.log(lines.map((line) => line.trim().replaceAll(__filename, 'file')).join(' | '));
 }
 function main() {
   class Shop {
@@ -33,5 +33,8 @@ function main() {
   JSON.parse('1', where);
   new Proxy({}, { get() { where(); } }).anything;
   new Proxy(function behind() { where(); }, {})();
+  eval('where()');
+  eval('(function nested() { eval("where()"); })()');
+  new Function('where', 'where()')(where);
 }
 main();
