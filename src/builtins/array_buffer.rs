@@ -8,12 +8,13 @@ use super::array::sequence::{in_memory, method_name, relative_range};
 use super::data_view::DataView;
 use super::typed_array::TypedArray;
 use crate::heap::{Instance, ObjectData, Trace, Tracer, Value};
-use crate::runtime::{Builtin, Call, Completion, Throw, Vm, getter, method, tag};
+use crate::runtime::{Builtin, Call, Completion, Vm, getter, method, tag};
 use crate::trace_fields;
 
 /// Small enough that every element of a typed array has an array index, and that Rust can allocate it on any platform.
 const MAX_LENGTH: u64 = if usize::BITS > 32 { u32::MAX as u64 } else { i32::MAX as u64 };
 
+/// It has no `resize`, whose presence is how libraries test for resizable buffers.
 pub static ARRAY_BUFFER: Builtin = Builtin::class("ArrayBuffer", 1, construct)
     .statics(&[
         method("isView", 1, |_, call| Ok(View::of_view(call.arg(0)).is_some().into())),
@@ -24,7 +25,6 @@ pub static ARRAY_BUFFER: Builtin = Builtin::class("ArrayBuffer", 1, construct)
         method("slice", 2, slice),
         getter("maxByteLength", byte_length),
         getter("resizable", |vm, call| this(vm, call).map(|_| Value::FALSE)),
-        method("resize", 1, |vm, _| Err(refuse_resizing(vm))),
         method("transfer", 0, transfer),
         method("transferToFixedLength", 0, transfer),
         getter("detached", |vm, call| Ok(this(vm, call)?.is_detached().into())),
@@ -205,17 +205,13 @@ fn to_buffer_length(vm: &mut Vm, value: Value) -> Completion<u64> {
     to_size(vm, value, |_| "Invalid array buffer length".to_owned())
 }
 
-fn refuse_resizing(vm: &mut Vm) -> Throw {
-    vm.type_error("Resizable ArrayBuffers (maxByteLength and resize) are not supported by loopscope")
-}
-
 fn construct(vm: &mut Vm, call: Call) -> Completion<Value> {
     vm.require_new(call, &ARRAY_BUFFER)?;
     let length = to_buffer_length(vm, call.arg(0))?;
     if let Some(options) = call.arg(1).as_object()
         && !vm.get(options, "maxByteLength")?.is_undefined()
     {
-        return Err(refuse_resizing(vm));
+        return Err(vm.type_error("loopscope leaves resizable ArrayBuffers (`maxByteLength`) out"));
     }
     let prototype = vm.prototype_from_constructor(call, &ARRAY_BUFFER)?;
     let buffer = allocate(vm, length).map(|bytes| ArrayBuffer::holding(vm, bytes))?;

@@ -1,7 +1,7 @@
 //! `DataView`: numbers of any kind, in either byte order, at any offset of a buffer.
 
 use super::array_buffer::{ArrayBuffer, View, bad_start_offset, to_size};
-use super::typed_array::{Encoded, Kind, refuse_float16};
+use super::typed_array::{Encoded, Kind};
 use crate::heap::{ObjectData, Value};
 use crate::runtime::{Builtin, Call, Completion, Vm, getter, method, tag};
 use crate::trace_fields;
@@ -32,8 +32,6 @@ pub static DATA_VIEW: Builtin = Builtin::class("DataView", 1, construct).prototy
     method("setBigInt64", 2, |vm, call| set(vm, call, Kind::BigInt64)),
     method("getBigUint64", 1, |vm, call| get(vm, call, Kind::BigUint64)),
     method("setBigUint64", 2, |vm, call| set(vm, call, Kind::BigUint64)),
-    method("getFloat16", 1, refuse_float16),
-    method("setFloat16", 2, refuse_float16),
     tag("DataView"),
 ]);
 

@@ -12,6 +12,7 @@ use crate::stack::Run;
 const LEFT_OUT: &str = "Temporal Atomics SharedArrayBuffer WebAssembly ShadowRealm DisposableStack \
     AsyncDisposableStack SuppressedError Worker SharedWorker WebSocket EventSource BroadcastChannel ReadableStream \
     WritableStream TransformStream CompressionStream DecompressionStream indexedDB Float16Array";
+const LEFT_OUT_METHODS: [&str; 3] = ["f16round", "getFloat16", "setFloat16"];
 const BROWSER_ONLY: &str = "document window self alert confirm prompt location history localStorage sessionStorage \
     requestAnimationFrame cancelAnimationFrame requestIdleCallback XMLHttpRequest MutationObserver HTMLElement \
     addEventListener postMessage scheduler";
@@ -23,6 +24,10 @@ pub(super) fn for_error(vm: &mut Vm, headline: &str, runs: &[Run]) -> Completion
         let depth: usize = runs.iter().map(|run| run.sites.len() * run.count).sum();
         let remedy = if 2 * depth > vm.options().max_frames { "; if not, --max-frames allows more" } else { "" };
         return Ok(Some(format!("the stack is {depth} calls deep, so a recursion probably never ends{remedy}")));
+    }
+    let method = headline.strip_suffix(" is not a function").and_then(|callee| callee.rsplit('.').next());
+    if let Some(method) = method.filter(|method| LEFT_OUT_METHODS.contains(method)) {
+        return Ok(Some(format!("loopscope leaves `{method}` out")));
     }
     let name = headline.strip_prefix("ReferenceError: ").and_then(|rest| rest.strip_suffix(" is not defined"));
     let Some(name) = name else { return Ok(None) };

@@ -57,7 +57,6 @@ pub static MATH: Builtin = Builtin::object(
         constant("PI", consts::PI),
         constant("SQRT1_2", consts::FRAC_1_SQRT_2),
         constant("SQRT2", consts::SQRT_2),
-        method("f16round", 1, super::typed_array::refuse_float16),
         tag("Math"),
     ],
 );

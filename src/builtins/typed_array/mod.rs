@@ -69,10 +69,6 @@ pub fn new_uint8_array(vm: &mut Vm, bytes: Vec<u8>, prototype: Option<Object>) -
     new_typed_array(vm, Kind::Uint8, view, prototype)
 }
 
-pub(super) fn refuse_float16(vm: &mut Vm, _: Call) -> Completion<Value> {
-    Err(vm.type_error("Float16Array and 16-bit floats are not supported by loopscope"))
-}
-
 impl TypedArray {
     /// The number of elements, which is zero once the buffer is detached.
     #[inline]
