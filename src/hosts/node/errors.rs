@@ -5,16 +5,7 @@ use std::fmt::Display;
 use crate::builtins::error::{self, RANGE_ERROR, TYPE_ERROR};
 use crate::heap::{Attributes, Object, Unpacked, Value};
 use crate::hosts::console::inspect::{Options, inspect_with};
-use crate::runtime::{Builtin, Native, Throw, Vm, method};
-
-/// The same errors, for library code in JavaScript. Each throws.
-pub(super) static CHECKS: Builtin = Builtin::object(
-    "checks",
-    &[method("invalidArgumentType", 3, |vm, call| {
-        let (name, expected) = (vm.to_text(call.arg(0))?, vm.to_text(call.arg(1))?);
-        Err(invalid_argument_type(vm, &name, &expected, call.arg(2)))
-    })],
-);
+use crate::runtime::{Builtin, Native, Throw, Vm};
 
 static TO_STRING: Native = Native::new("toString", 0, |vm, call| {
     let mut part = |key| vm.get_value(call.this(), key).and_then(|value| vm.to_text(value));

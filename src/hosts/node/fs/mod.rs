@@ -26,7 +26,7 @@ pub(super) static BINDING: Builtin = Builtin::object(
         method("toPath", 1, to_path),
         method("submit", 2, submit),
         method("read", 3, read),
-        method("readInput", 1, read_input),
+        method("fail", 3, fail),
         method("describe", 2, describe),
         method("list", 2, list),
         method("realPath", 2, real_path),
@@ -40,7 +40,7 @@ pub(super) static BINDING: Builtin = Builtin::object(
 );
 
 fn to_path(vm: &mut Vm, call: Call) -> Completion<Value> {
-    let (value, name) = (call.arg(0), "path");
+    let value = call.arg(0);
     let href = value.as_object().map(|object| vm.get(object, "href")).transpose()?.and_then(Value::as_string);
     let path = match (value.as_string(), View::of_view(value), href) {
         (Some(text), ..) => text.to_string(),
@@ -51,7 +51,7 @@ fn to_path(vm: &mut Vm, call: Call) -> Completion<Value> {
                 return Err(throw_coded(vm, &TYPE_ERROR, "ERR_INVALID_URL_SCHEME", "The URL must be of scheme file"));
             }
         },
-        _ => return Err(invalid_argument_type(vm, name, "of type string or an instance of Buffer or URL", value)),
+        _ => return Err(invalid_argument_type(vm, "path", "of type string or an instance of Buffer or URL", value)),
     };
     if path.contains('\0') {
         let message = "The argument 'path' must be a string, Uint8Array, or URL without null bytes";
@@ -94,8 +94,13 @@ fn read(vm: &mut Vm, call: Call) -> Completion<Value> {
     contents(vm, bytes, call.arg(2))
 }
 
-fn read_input(vm: &mut Vm, call: Call) -> Completion<Value> {
-    read_all_input(vm, call.arg(0))
+/// `fail(code, systemCall, path)`, for the failures that the library finds itself.
+fn fail(vm: &mut Vm, call: Call) -> Completion<Value> {
+    let is_taken = call.arg(0).as_string().is_some_and(|code| code.is("EEXIST"));
+    let failure = if is_taken { errors::classify(io::ErrorKind::AlreadyExists) } else { errors::BAD_DESCRIPTOR };
+    let (system_call, path) = (vm.to_text(call.arg(1))?, call.arg(2).as_string().map(|path| path.to_string()));
+    let error = errors::new_system_error(vm, failure, &system_call, path.as_deref().map(Path::new).as_slice());
+    Err(vm.throw(error))
 }
 
 fn read_all_input(vm: &mut Vm, as_text: Value) -> Completion<Value> {

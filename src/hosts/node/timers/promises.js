@@ -2,24 +2,14 @@
 'use strict';
 
 const timers = require('timers');
-const { invalidArgumentType } = require('internal/checks');
-
-class AbortError extends Error {
-  constructor(signal) {
-    super('The operation was aborted', { cause: signal.reason });
-    this.code = 'ABORT_ERR';
-    this.name = 'AbortError';
-  }
-}
+const { AbortError, checkObject, checkSignal, checkType } = require('internal/errors');
 
 function check(delay, options) {
-  if (delay !== undefined && typeof delay !== 'number') invalidArgumentType('delay', 'of type number', delay);
-  if (typeof options !== 'object' || options === null) invalidArgumentType('options', 'of type object', options);
+  if (delay !== undefined) checkType(delay, 'delay', 'number');
+  checkObject(options, 'options');
   const { signal, ref = true } = options;
-  if (signal !== undefined && (typeof signal !== 'object' || signal === null || !('aborted' in signal))) {
-    invalidArgumentType('options.signal', 'an instance of AbortSignal', signal);
-  }
-  if (typeof ref !== 'boolean') invalidArgumentType('options.ref', 'of type boolean', ref);
+  checkSignal(signal, 'options.signal');
+  checkType(ref, 'options.ref', 'boolean');
   if (signal?.aborted) throw new AbortError(signal);
   return { signal, ref };
 }

@@ -1,0 +1,199 @@
+// Every file call, written once for its synchronous, callback and promise forms.
+//
+// A call checks its arguments at once and returns its work as a function. An asynchronous form runs that work when the
+// thread pool has taken the call through its steps, so the files change in the order in which the calls end.
+'use strict';
+
+const files = require('internal/files');
+const { AbortError, invalidType } = require('internal/errors');
+const { Stats, Dirent, constants } = require('internal/fs/stats');
+const { toPath } = files;
+
+const toBuffer = (...source) => require('buffer').Buffer.from(...source);
+const descriptors = () => require('internal/fs/descriptors');
+const join = (folder, name) => (folder.endsWith('/') ? folder + name : `${folder}/${name}`);
+const isUtf8 = (encoding) => /^utf-?8$/i.test(encoding);
+
+function readOptions(options) {
+  if (options === undefined || options === null || typeof options === 'function') return {};
+  if (typeof options === 'string') return { encoding: options };
+  if (typeof options !== 'object') throw invalidType('options', 'one of type string or object', options);
+  return options;
+}
+
+/** Text in UTF-8 stays text, which spares loading `Buffer`. */
+function encode(data, encoding) {
+  if (ArrayBuffer.isView(data)) return data;
+  if (typeof data !== 'string') {
+    throw invalidType('data', 'of type string or an instance of Buffer, TypedArray, or DataView', data);
+  }
+  return isUtf8(encoding ?? 'utf8') ? data : toBuffer(data, encoding);
+}
+
+/** The result of `action`, or `undefined` if it fails with one of `codes`. */
+function ignoring(codes, action) {
+  try {
+    return action();
+  } catch (error) {
+    if (!codes.includes(error.code)) throw error;
+  }
+}
+
+const find = (systemCall, path) => ignoring(['ENOENT', 'ENOTDIR'], () => files.describe(systemCall, path));
+
+function readFile(file, options) {
+  const { encoding } = readOptions(options);
+  const path = typeof file === 'number' ? descriptors().pathOf(file, 'fstat') : toPath(file);
+  return () => {
+    if (isUtf8(encoding)) return files.read('read', path, true);
+    const buffer = toBuffer(files.read('read', path).buffer);
+    return encoding && encoding !== 'buffer' ? buffer.toString(encoding) : buffer;
+  };
+}
+
+const writer = (usualFlag) => (file, data, options) => {
+  const { encoding, flag = usualFlag } = readOptions(options);
+  const contents = encode(data, encoding);
+  if (typeof file === 'number') return () => void descriptors().write(file, toBuffer(contents));
+  const path = toPath(file);
+  return () => {
+    if (flag.includes('x') && find('lstat', path)) files.fail('EEXIST', 'open', path);
+    (flag.startsWith('a') ? files.append : files.write)('open', path, contents);
+  };
+};
+
+const describer = (systemCall) => (file, options) => {
+  const path = toPath(file);
+  const describe = options?.throwIfNoEntry === false ? find : files.describe;
+  return () => {
+    const description = describe(systemCall, path);
+    return description && new Stats(description);
+  };
+};
+
+function readdir(file, options) {
+  const root = toPath(file);
+  const { withFileTypes, recursive } = readOptions(options);
+  return () => {
+    const found = [];
+    const folders = [{ path: root, prefix: '' }];
+    for (const { path, prefix } of folders) {
+      for (const name of files.list('scandir', path)) {
+        // A dot-file is listed, but what it is may be out of bounds.
+        const describe = () => files.describe('lstat', join(path, name)).kind;
+        const kind = (withFileTypes || recursive) && ignoring(['ERR_ACCESS_DENIED'], describe);
+        found.push(withFileTypes ? new Dirent(name, kind, path) : prefix + name);
+        if (recursive && kind === 'directory') folders.push({ path: join(path, name), prefix: `${prefix}${name}/` });
+      }
+    }
+    return found;
+  };
+}
+
+/** Gives the first folder that it had to make. */
+function makeFolders(path) {
+  if (find('stat', path)?.kind === 'directory') return undefined;
+  try {
+    files.makeDirectory('mkdir', path);
+    return path;
+  } catch (error) {
+    const parent = require('path').dirname(path);
+    if (error.code !== 'ENOENT' || parent === path) throw error;
+    const first = makeFolders(parent);
+    files.makeDirectory('mkdir', path);
+    return first;
+  }
+}
+
+function mkdir(file, options) {
+  const path = toPath(file);
+  return () => (options?.recursive ? makeFolders(path) : files.makeDirectory('mkdir', path));
+}
+
+function mkdtemp(prefix) {
+  const start = toPath(prefix);
+  return () => {
+    let number = 0;
+    const candidate = () => start + String(number).padStart(6, '0');
+    while (find('lstat', candidate())) number++;
+    files.makeDirectory('mkdtemp', candidate());
+    return candidate();
+  };
+}
+
+function remove(path, recursive) {
+  if (files.describe('lstat', path).kind !== 'directory') return files.removeFile('unlink', path);
+  if (!recursive) {
+    const error = new Error(`Path is a directory: rm returned EISDIR (is a directory) ${path}`);
+    throw Object.assign(error, { code: 'ERR_FS_EISDIR', errno: 21, syscall: 'rm', path });
+  }
+  for (const name of files.list('scandir', path)) remove(join(path, name), true);
+  files.removeDirectory('rmdir', path);
+}
+
+function rm(file, options) {
+  const path = toPath(file);
+  return () => ignoring(options?.force ? ['ENOENT'] : [], () => remove(path, options?.recursive));
+}
+
+function access(file, mode) {
+  const path = toPath(file);
+  return () => {
+    const { kind } = files.describe('access', path);
+    if (mode & constants.W_OK && kind === 'file') files.append('access', path, '');
+  };
+}
+
+function copyFile(source, destination, mode) {
+  const [from, to] = [toPath(source), toPath(destination)];
+  return () => {
+    if (mode & constants.COPYFILE_EXCL && find('lstat', to)) files.fail('EEXIST', 'copyfile', to);
+    files.write('copyfile', to, files.read('copyfile', from));
+  };
+}
+
+const plain = (systemCall, action, pathCount = 1) => (...given) => {
+  const paths = Array.from({ length: pathCount }, (_, index) => toPath(given[index]));
+  return () => action(systemCall, ...paths);
+};
+
+/** Each call, with the number of trips that it makes to the thread pool. */
+exports.operations = {
+  access: [access, 1],
+  appendFile: [writer('a'), 3],
+  copyFile: [copyFile, 1],
+  lstat: [describer('lstat'), 1],
+  mkdir: [mkdir, 1],
+  mkdtemp: [mkdtemp, 1],
+  readdir: [readdir, 1],
+  readFile: [readFile, 4],
+  realpath: [plain('lstat', files.realPath), 1],
+  rename: [plain('rename', files.rename, 2), 1],
+  rm: [rm, 2],
+  rmdir: [plain('rmdir', files.removeDirectory), 1],
+  stat: [describer('stat'), 1],
+  unlink: [plain('unlink', files.removeFile), 1],
+  writeFile: [writer('w'), 3],
+};
+
+/** Runs `work` on the pool, and gives its error or its result to `callback`. A signal among `given` may abort it. */
+exports.submit = (work, steps, given, callback) => {
+  const signal = given.at(-1)?.signal;
+  files.submit(steps, () => {
+    let result;
+    try {
+      if (signal?.aborted) throw new AbortError(signal);
+      result = work();
+    } catch (error) {
+      return callback(error);
+    }
+    return result === undefined ? callback(null) : callback(null, result);
+  });
+};
+
+exports.submitForPromise = (work, steps, given = []) =>
+  new Promise((resolve, reject) => {
+    exports.submit(work, steps, given, (error, result) => (error ? reject(error) : resolve(result)));
+  });
+
+Object.assign(exports, { readOptions, find, toBuffer });
