@@ -111,6 +111,8 @@ impl NodeLoop {
 
     fn check_phase(&self, vm: &mut Vm) -> Completion<()> {
         self.enter(vm, "check");
+        // For the ticks that an exception cut off.
+        self.drain(vm)?;
         for _ in 0..self.immediates.len() {
             if let Some(task) = self.immediates.pop()
                 && self.run_callback(vm, task)?

@@ -1,0 +1,3 @@
+export default 'the default';
+export let count = 0;
+export const bump = () => count++;

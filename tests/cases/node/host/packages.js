@@ -1,0 +1,2 @@
+require('./packages.d/from-commonjs');
+import('./packages.d/from-module.mjs');
