@@ -145,3 +145,10 @@ module.exports = {
     return TextEncoder;
   },
 };
+
+for (const name of ['setTimeout', 'setImmediate']) {
+  Object.defineProperty(require('timers')[name], promisify.custom, {
+    enumerable: true,
+    get: () => require('timers/promises')[name],
+  });
+}
