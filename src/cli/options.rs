@@ -107,7 +107,8 @@ impl RunOptions {
             return Err(format!("there is no scenario file {}", scenario.display()));
         }
         settings.scenario_file = self.scenario.as_ref().map(|path| folder.join(path));
-        settings.chosen = Chosen { host: self.host.is_some(), seed: self.seed.is_some(), start_date: self.now.is_some() };
+        settings.chosen =
+            Chosen { host: self.host.is_some(), seed: self.seed.is_some(), start_date: self.now.is_some() };
         settings.host = match self.host {
             Some(Host::Node) => HostKind::Node,
             Some(Host::Browser) => HostKind::Browser,

@@ -94,7 +94,8 @@ impl Settings {
         if self.scenario.is_some() {
             return Ok(self);
         }
-        let path = self.scenario_path(program).filter(|path| self.scenario_file.is_some() || files.metadata(path).is_ok());
+        let path =
+            self.scenario_path(program).filter(|path| self.scenario_file.is_some() || files.metadata(path).is_ok());
         let scenario = path.map_or_else(|| Ok(Scenario::default()), |path| Scenario::read(files, &path))?;
         if !self.chosen.host {
             self.host = program.path.as_deref().and_then(HostKind::required_by).or(scenario.host).unwrap_or(self.host);
@@ -115,8 +116,14 @@ impl Settings {
     }
 
     pub fn scenario(&self) -> &Scenario {
-        static EMPTY: Scenario =
-            Scenario { routes: Vec::new(), events: Vec::new(), answers: Vec::new(), host: None, until: None, seed: None };
+        static EMPTY: Scenario = Scenario {
+            routes: Vec::new(),
+            events: Vec::new(),
+            answers: Vec::new(),
+            host: None,
+            until: None,
+            seed: None,
+        };
         self.scenario.as_deref().unwrap_or(&EMPTY)
     }
 }

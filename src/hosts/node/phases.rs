@@ -125,8 +125,9 @@ impl NodeLoop {
 
     fn close_phase(&self, vm: &mut Vm) -> Completion<()> {
         self.enter(vm, "close");
+        // libuv keeps them on a stack. Those that are closed meanwhile wait for the next turn.
         let count = self.closing.borrow().len();
-        for task in std::iter::from_fn(|| self.closing.borrow_mut().pop_front()).take(count) {
+        for task in (0..count).rev().filter_map(|index| self.closing.borrow_mut().remove(index)) {
             self.run_callback(vm, task)?;
             self.drain(vm)?;
         }

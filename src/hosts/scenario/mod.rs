@@ -116,14 +116,23 @@ mod tests {
             ("{\n  \"routes\": [,]\n}", "not JSON: expected value at line 2 column 14"),
             ("[]", "the whole file must be an object, not []"),
             (r#"{"rutes": []}"#, r#"unknown key "rutes"; did you mean "routes"?"#),
-            (r#"{"routes": [{"url": "/"}, {"url": "/", "delay": 1}]}"#, r#"unknown key "delay" in routes[1]; the keys"#),
+            (
+                r#"{"routes": [{"url": "/"}, {"url": "/", "delay": 1}]}"#,
+                r#"unknown key "delay" in routes[1]; the keys"#,
+            ),
             (r#"{"routes": [{}]}"#, r#"routes[0] needs the key "url""#),
             (r#"{"routes": [{"url": "/", "latency": [9, 1]}]}"#, "routes[0].latency must be a range"),
             (r#"{"routes": [{"url": "/", "latency": [1, -1]}]}"#, "routes[0].latency[1] must be a number of milli"),
-            (r#"{"routes": [{"url": "/", "status": 99}]}"#, "routes[0].status must be a status from 200 to 599, not 99"),
+            (
+                r#"{"routes": [{"url": "/", "status": 99}]}"#,
+                "routes[0].status must be a status from 200 to 599, not 99",
+            ),
             (r#"{"events": [{"at": 1, "type": "hover"}]}"#, r#"events[0].type must be "click", "#),
             (r#"{"events": [{"at": 1, "type": "input", "target": "a"}]}"#, r#"events[0] needs the key "value""#),
-            (r#"{"events": [{"at": 1, "type": "click", "target": "a", "key": "b"}]}"#, r#"unknown key "key" in events"#),
+            (
+                r#"{"events": [{"at": 1, "type": "click", "target": "a", "key": "b"}]}"#,
+                r#"unknown key "key" in events"#,
+            ),
             (r#"{"until": "soon"}"#, "until must be a time"),
         ] {
             let error = Scenario::parse(text).unwrap_err();

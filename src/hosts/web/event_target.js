@@ -82,6 +82,7 @@ defineInterface(EventTarget, { shown: [] });
 
 function alreadyDispatched(operation, type) {
   if (host.isBrowser) {
+    const { DOMException } = require('internal/web/exception');
     return new DOMException(`${failedTo(operation)}The event is already being dispatched.`, 'InvalidStateError');
   }
   return Object.assign(new Error(`The event "${type}" is already being dispatched`), { code: 'ERR_EVENT_RECURSION' });
@@ -134,7 +135,7 @@ function dispatch(target, event, { isFromHost = false, isTrusted = true, shownTa
     // Node has no phases: it calls a target's listeners in the order in which they were added.
     const capture = phase === PHASES.CAPTURING_PHASE;
     for (const listener of listeners.filter((listener) => !host.isBrowser || listener.capture === capture)) {
-      if (!listener.isRemoved) callListener(listener, event, state, isFromHost);
+      if (!listener.isRemoved) callListener(listener, path[index], event, isFromHost);
       if (state.isStoppedImmediately) break;
     }
   };
@@ -156,21 +157,24 @@ const fire = (target, type, options) => dispatch(target, new Event(type), option
 
 let currentEvent;
 
-function callListener(listener, event, state, isFromHost) {
+function callListener(listener, target, event, isFromHost) {
+  const state = stateOf(event);
   const { callback } = listener;
   const outerEvent = currentEvent;
-  if (listener.once) removeListener(state.currentTarget, state.type, listener);
+  if (listener.once) removeListener(target, state.type, listener);
   currentEvent = event;
   state.isInPassiveListener = listener.passive;
   try {
     const isFunction = typeof callback === 'function';
-    const result = isFunction ? callback.call(state.currentTarget, event) : callback.handleEvent(event);
+    const result = isFunction ? callback.call(target, event) : callback.handleEvent(event);
     // Node treats an async listener's rejection as it does a throw.
     if (!host.isBrowser && typeof result?.then === 'function') result.then(undefined, host.reportError);
   } catch (error) {
     host.reportError(error);
   }
   if (isFromHost) host.microtaskCheckpoint();
+  // A quirk of Node's: only the first listener sees the event as being dispatched.
+  if (!host.isBrowser) Object.assign(state, { currentTarget: null, phase: PHASES.NONE, path: [] });
   state.isInPassiveListener = false;
   currentEvent = outerEvent;
 }

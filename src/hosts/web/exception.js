@@ -1,7 +1,7 @@
 // `DOMException`
 'use strict';
 
-const { defineInterface, isObject } = require('internal/web/interfaces');
+const { CLONE, defineInterface, isObject } = require('internal/web/interfaces');
 
 /** The names that have a numeric code, with their constants, in order from one. Three codes have lost their name. */
 const CODES = [
@@ -38,6 +38,10 @@ class DOMException extends Error {
 
   get code() {
     return #name in this ? CODES.findIndex(([name]) => name === this.#name) + 1 : 0;
+  }
+
+  [CLONE]() {
+    return Object.assign(new DOMException(this.#message, this.#name), { stack: this.stack });
   }
 }
 

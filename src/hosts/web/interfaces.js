@@ -8,6 +8,11 @@ const INSPECT = Symbol.for('nodejs.util.inspect.custom');
 /** Our own code passes it to the constructors that programs may not call. */
 const INTERNAL = Symbol('internal');
 
+/** The key of the method that copies an object for `structuredClone`. It is `null` on those that cannot be copied. */
+const CLONE = Symbol('clone');
+/** The key of the method that hands an object's contents over to a new one, for a `transfer` list. */
+const TRANSFER = Symbol('transfer');
+
 /**
  * Makes a class's members enumerable, and gives it its tag.
  * @param {Function} constructor
@@ -24,6 +29,7 @@ function defineInterface(constructor, { constants = {}, shown } = {}) {
     }
   }
   Object.defineProperty(prototype, Symbol.toStringTag, { value: name, configurable: true });
+  if (isBrowser && !(CLONE in prototype)) Object.defineProperty(prototype, CLONE, { value: null });
   if (shown) defineInspection(constructor, (object) => pick(object, shown));
 }
 
@@ -36,12 +42,65 @@ const pick = (object, keys) => Object.fromEntries(keys.map((key) => [key, object
  */
 function defineInspection(constructor, contents) {
   function value(depth, options, inspect) {
-    if (!(this instanceof constructor)) return this;
+    // A prototype has no private fields to show.
+    if (Object.hasOwn(this, 'constructor')) return this;
     const { name } = this.constructor;
     return depth < 0 ? `[${name}]` : `${name} ${inspect(contents(this), { ...options, depth })}`;
   }
   Object.defineProperty(constructor.prototype, INSPECT, { value, writable: true, configurable: true });
 }
+
+/**
+ * Gives a class `entries`, `keys`, `values` and `forEach`, which see the changes that are made while they run.
+ * @param {Function} constructor
+ * @param {(instance: object) => [string, unknown][]} pairsOf
+ */
+function definePairIteration({ prototype, name }, pairsOf) {
+  class PairIterator extends Iterator {
+    #owner;
+    #select;
+    #index = 0;
+
+    constructor(owner, select) {
+      super();
+      this.#owner = owner;
+      this.#select = select;
+    }
+
+    next() {
+      const pair = pairsOf(this.#owner)[this.#index];
+      if (!pair) return { value: undefined, done: true };
+      this.#index++;
+      return { value: this.#select(pair), done: false };
+    }
+
+    [INSPECT](depth, options, inspect) {
+      const rest = pairsOf(this.#owner).slice(this.#index).map(this.#select);
+      return `${name} Iterator {${inspect(rest, { ...options, depth }).slice(1, -1)}}`;
+    }
+  }
+  Object.defineProperty(PairIterator.prototype, Symbol.toStringTag, { value: `${name} Iterator`, configurable: true });
+  Object.assign(prototype, {
+    entries() { return new PairIterator(this, (pair) => [...pair]); },
+    forEach(callback, thisArgument = undefined) {
+      if (typeof callback !== 'function') refuseArgument(`${name}.forEach`, 1, 'callback', 'function', callback);
+      for (const [key, value] of new PairIterator(this, (pair) => pair)) callback.call(thisArgument, value, key, this);
+    },
+    keys() { return new PairIterator(this, (pair) => pair[0]); },
+    values() { return new PairIterator(this, (pair) => pair[1]); },
+  });
+  Object.defineProperty(prototype, Symbol.iterator, { value: prototype.entries, writable: true, configurable: true });
+}
+
+/** Replaces the first pair of a name and removes the others, or else appends it. */
+function withPair(pairs, pair) {
+  const first = pairs.findIndex(([name]) => name === pair[0]);
+  pairs[first < 0 ? pairs.length : first] = pair;
+  return first < 0 ? pairs : pairs.filter(([name], index) => index === first || name !== pair[0]);
+}
+
+/** A string with no lone surrogate. */
+const toUSVString = (value) => `${value}`.toWellFormed();
 
 /**
  * An error in the words of the host.
@@ -95,6 +154,6 @@ function unsupported(subject) {
 const isObject = (value) => Object(value) === value;
 
 module.exports = {
-  INSPECT, INTERNAL, defineInterface, defineInspection, pick, isObject,
-  hostError, failedTo, requireArguments, refuseArgument, requireInternal, unsupported,
+  INSPECT, INTERNAL, CLONE, TRANSFER, defineInterface, defineInspection, definePairIteration, pick, isObject,
+  hostError, failedTo, requireArguments, refuseArgument, requireInternal, unsupported, withPair, toUSVString,
 };

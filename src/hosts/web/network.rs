@@ -20,7 +20,12 @@ const MOST_WARNINGS: usize = 10;
 /// One hop each. `network.js` follows redirects.
 pub(super) static WIRE: Builtin = Builtin::object(
     "wire",
-    &[method("start", 3, start), method("cancel", 1, cancel), method("block", 2, block), method("hasRoute", 2, has_route)],
+    &[
+        method("start", 3, start),
+        method("cancel", 1, cancel),
+        method("block", 2, block),
+        method("hasRoute", 2, has_route),
+    ],
 );
 
 #[derive(Default)]

@@ -347,7 +347,11 @@ module.exports = Object.assign(EventEmitter, {
   errorMonitor,
   once,
   on,
-  getEventListeners: (emitter, name) => requireEmitter(emitter).listeners(name),
+  getEventListeners(source, name) {
+    const { EventTarget, listenersOf } = require('internal/web/event_target');
+    if (!(source instanceof EventTarget)) return requireEmitter(source).listeners(name);
+    return listenersOf(source, name).map(({ callback, original = callback }) => original);
+  },
   listenerCount: (emitter, name) => requireEmitter(emitter).listenerCount(name),
   getMaxListeners: (source) => source.getMaxListeners?.() ?? targetLimits.get(source) ?? defaultMaxListeners,
   setMaxListeners(limit = defaultMaxListeners, ...sources) {

@@ -14,8 +14,7 @@ pub(super) static MODULES: &[BuiltinModule] = &[
     BuiltinModule::made_by("assert/strict", |vm| builtin_member(vm, "assert", "strict")),
     BuiltinModule::script("async_hooks", include_str!("async_hooks.js"))
         .lacking("createHook executionAsyncId executionAsyncResource triggerAsyncId"),
-    BuiltinModule::script("buffer", include_str!("buffer/index.js"))
-        .lacking("Blob File SlowBuffer resolveObjectURL transcode"),
+    BuiltinModule::script("buffer", include_str!("buffer/index.js")).lacking("SlowBuffer resolveObjectURL transcode"),
     BuiltinModule::script("console", include_str!("console.js")).lacking("context createTask"),
     BuiltinModule::script("events", include_str!("events.js")).lacking("EventEmitterAsyncResource"),
     BuiltinModule::script("os", include_str!("os.js")).lacking("getPriority setPriority version"),
@@ -27,7 +26,7 @@ pub(super) static MODULES: &[BuiltinModule] = &[
     BuiltinModule::script("readline", include_str!("readline/index.js")).lacking("emitKeypressEvents"),
     BuiltinModule::script("readline/promises", include_str!("readline/promises.js")).lacking("Readline"),
     BuiltinModule::script("stream", include_str!("stream/index.js")).lacking("compose duplexPair"),
-    BuiltinModule::script("stream/consumers", include_str!("stream/consumers.js")).lacking("blob"),
+    BuiltinModule::script("stream/consumers", include_str!("stream/consumers.js")),
     BuiltinModule::script("stream/promises", include_str!("stream/promises.js")),
     BuiltinModule::script("string_decoder", include_str!("string_decoder.js")),
     BuiltinModule::made_by("sys", |vm| require_builtin(vm, "util")),

@@ -251,3 +251,6 @@ Object.assign(exports, {
   atob: (...args) => atob(...args),
   btoa: (...args) => btoa(...args),
 });
+for (const name of ['Blob', 'File']) {
+  Object.defineProperty(exports, name, { enumerable: true, get: () => require('internal/web/blob')[name] });
+}

@@ -17,5 +17,6 @@ async function text(stream) {
 const bytes = async (stream) => new Uint8Array(await buffer(stream));
 const arrayBuffer = async (stream) => (await bytes(stream)).buffer;
 const json = async (stream) => JSON.parse(await text(stream));
+const blob = async (stream) => new Blob([await buffer(stream)]);
 
-module.exports = { arrayBuffer, buffer, bytes, text, json };
+module.exports = { arrayBuffer, blob, buffer, bytes, text, json };
