@@ -133,6 +133,13 @@ impl<T: Trace> Trace for Option<T> {
     }
 }
 
+impl<T: Trace> Trace for Result<T, T> {
+    fn trace(&self, tracer: &mut Tracer) {
+        let (Ok(contents) | Err(contents)) = self;
+        contents.trace(tracer);
+    }
+}
+
 impl<T: Trace + Copy> Trace for Cell<T> {
     #[inline(always)]
     fn trace(&self, tracer: &mut Tracer) {

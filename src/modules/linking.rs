@@ -2,7 +2,7 @@
 
 use loopscope_grammar::ast::Name;
 use loopscope_grammar::{SyntaxError, SyntaxErrorKind};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entries::{Exported, Imported};
 use super::namespace::namespace_variable;
@@ -24,6 +24,16 @@ pub fn link(vm: &mut Vm, root: Instance<Module>) -> Completion<()> {
         module.status.set(Status::Linked);
     }
     Ok(())
+}
+
+/// Loads all that a module needs, and measures the longest chain of imports that is not linked yet.
+pub(super) fn load_levels(vm: &mut Vm, root: Instance<Module>) -> Completion<u32> {
+    let mut levels = FxHashMap::default();
+    for module in load_unlinked_graph(vm, root)?.iter().filter(|module| module.status() == Status::Unlinked) {
+        let below = module.dependencies.borrow().iter().filter_map(|each| levels.get(&each.object())).max().copied();
+        levels.insert(module.object(), below.unwrap_or(0) + 1);
+    }
+    Ok(levels.get(&root.object()).copied().unwrap_or(0))
 }
 
 /// Dependencies come before the modules that need them.

@@ -13,8 +13,8 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-pub use dynamic_import::import_dynamically;
 pub(crate) use dynamic_import::owner_or_name;
+pub use dynamic_import::{ImportStage, import_dynamically};
 pub use evaluation::{Obstacle, evaluate, evaluate_now};
 pub use linking::link;
 use loopscope_grammar::SyntaxError;
@@ -46,6 +46,11 @@ pub trait Loader {
     /// Arranges for `start` to be called, at which an `import()` loads and runs its module.
     fn schedule_import(&self, vm: &mut Vm, _referrer: &str, _request: &ModuleRequest, start: Object) {
         vm.enqueue_microtask(start);
+    }
+
+    /// How many extra microtasks an `import()` takes at this stage, in a host whose own loader is made of promises.
+    fn ticks_after(&self, _stage: ImportStage) -> u32 {
+        0
     }
 
     /// Throws for an import that names no export. A host may add the place to the error.

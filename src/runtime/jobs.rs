@@ -22,7 +22,7 @@ pub enum Job {
 impl Trace for Job {
     fn trace(&self, tracer: &mut Tracer) {
         match *self {
-            Job::React(reaction, Ok(value) | Err(value)) => (reaction, value).trace(tracer),
+            Job::React(reaction, outcome) => (reaction, outcome).trace(tracer),
             Job::FollowThenable { promise, thenable, then } => (promise, (thenable, then)).trace(tracer),
             Job::Callback(callback) => callback.trace(tracer),
             Job::Host(_, value) => value.trace(tracer),

@@ -21,6 +21,16 @@ use crate::runtime::{Call, Completion, Native, Throw, Vm};
 pub(super) struct NodeLoader;
 
 impl Loader for NodeLoader {
+    /// As counted in Node 24, so that an `import()` keeps its place among other promises.
+    fn ticks_after(&self, stage: modules::ImportStage) -> u32 {
+        match stage {
+            modules::ImportStage::Loaded { new_levels: 0 } => 1,
+            modules::ImportStage::Loaded { new_levels } => 2 + 2 * new_levels,
+            modules::ImportStage::Failed => 3,
+            modules::ImportStage::Evaluated => 4,
+        }
+    }
+
     fn resolve(&self, vm: &mut Vm, referrer: &str, request: &ModuleRequest) -> Completion<String> {
         let name = resolve_url(vm, referrer, &request.specifier)?;
         check_attributes(vm, &name, request)?;

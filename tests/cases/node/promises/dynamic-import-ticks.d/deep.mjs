@@ -1,0 +1,2 @@
+import './leaf.mjs';
+note('deep runs');
