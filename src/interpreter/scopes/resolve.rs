@@ -65,6 +65,7 @@ impl Collector<'_> {
             if !is_taken && !is_global_lexical && !self.scopes.blocks_var(outer, name) {
                 self.declare_var(outer, name, BindingKind::BlockFunction);
                 self.scopes[function].escapes_block = true;
+                self.uses.push(collect::Use { scope: block, name, position: u32::MAX, access: Access::Read });
                 if let Some(scope) = self.scopes.var_scope(outer) {
                     self.uses.push(collect::Use { scope, name, position: u32::MAX, access: Access::Write });
                 }
