@@ -104,7 +104,7 @@ class File extends Blob {
   }
 }
 
-defineInterface(Blob, { shown: ['size', 'type'] });
-defineInterface(File, { shown: ['size', 'type', 'name', 'lastModified'] });
+defineInterface(Blob, { shown: ['size', 'type'], tooDeep: () => '[Blob]' });
+defineInterface(File, { shown: ['size', 'type', 'name', 'lastModified'], tooDeep: () => '[File]' });
 
 module.exports = { Blob, File, concatenate, readLater };

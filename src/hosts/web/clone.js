@@ -88,6 +88,7 @@ class Copier {
         if (object.detached) this.#refuse('An ArrayBuffer is detached and could not be cloned.');
         return object.slice();
     }
+    if (kind === 'Proxy') this.#refuse('#<Object> could not be cloned.');
     if (!ArrayBuffer.isView(object)) this.#refuse(`${describe(object)} could not be cloned.`);
     const length = kind === 'DataView' ? object.byteLength : object.length;
     return new globalThis[kind](this.#copy(object.buffer), object.byteOffset, length);

@@ -108,7 +108,11 @@ class CustomEvent extends Event {
   }
 }
 
-defineInterface(Event, { constants: PHASES, shown: ['type', 'defaultPrevented', 'cancelable', 'timeStamp'] });
+defineInterface(Event, {
+  constants: PHASES,
+  shown: ['type', 'defaultPrevented', 'cancelable', 'timeStamp'],
+  tooDeep: (event) => event.constructor.name,
+});
 defineInterface(CustomEvent);
 
 module.exports = { Event, CustomEvent, PHASES, stateOf };

@@ -78,7 +78,7 @@ class EventTarget {
   }
 }
 
-defineInterface(EventTarget, { shown: [] });
+defineInterface(EventTarget, { shown: [], tooDeep: (target) => target.constructor.name });
 
 function alreadyDispatched(operation, type) {
   if (host.isBrowser) {

@@ -59,8 +59,8 @@ class Headers {
       return copy;
     };
     definePairIteration(this, (headers) => (headers.#sorted ??= headers.#sort()));
-    defineInspection(this, (headers) =>
-      Object.fromEntries([...headers.#table].map(([key, { name }]) => [name, headers.get(key)])));
+    const asWritten = (headers) => [...headers.#table].map(([key, { name }]) => [name, headers.get(key)]);
+    defineInspection(this, (headers) => Object.fromEntries(asWritten(headers)), null);
   }
 
   constructor(init = {}) {

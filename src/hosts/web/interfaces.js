@@ -16,9 +16,12 @@ const TRANSFER = Symbol('transfer');
 /**
  * Makes a class's members enumerable, and gives it its tag.
  * @param {Function} constructor
- * @param {{ constants?: Record<string, number>, shown?: string[] }} [options] `shown` is what `console.log` prints.
+ * @param {object} [options]
+ * @param {Record<string, number>} [options.constants]
+ * @param {string[]} [options.shown] the members that `console.log` prints
+ * @param {(instance: object) => unknown} [options.tooDeep] as for `defineInspection`
  */
-function defineInterface(constructor, { constants = {}, shown } = {}) {
+function defineInterface(constructor, { constants = {}, shown, tooDeep } = {}) {
   const { prototype, name } = constructor;
   for (const key of Object.getOwnPropertyNames(prototype)) {
     if (key !== 'constructor') Object.defineProperty(prototype, key, { enumerable: true });
@@ -30,7 +33,7 @@ function defineInterface(constructor, { constants = {}, shown } = {}) {
   }
   Object.defineProperty(prototype, Symbol.toStringTag, { value: name, configurable: true });
   if (isBrowser && !(CLONE in prototype)) Object.defineProperty(prototype, CLONE, { value: null });
-  if (shown) defineInspection(constructor, (object) => pick(object, shown));
+  if (shown) defineInspection(constructor, (object) => pick(object, shown), tooDeep);
 }
 
 const pick = (object, keys) => Object.fromEntries(keys.map((key) => [key, object[key]]));
@@ -39,13 +42,14 @@ const pick = (object, keys) => Object.fromEntries(keys.map((key) => [key, object
  * Has `console.log` print an instance as its class's name and then `contents(instance)`.
  * @param {Function} constructor
  * @param {(instance: object) => unknown} contents
+ * @param {((instance: object) => unknown) | null} [tooDeep] what stands for it past the depth limit, if anything does
  */
-function defineInspection(constructor, contents) {
+function defineInspection(constructor, contents, tooDeep = (instance) => instance) {
   function value(depth, options, inspect) {
     // A prototype has no private fields to show.
     if (Object.hasOwn(this, 'constructor')) return this;
-    const { name } = this.constructor;
-    return depth < 0 ? `[${name}]` : `${name} ${inspect(contents(this), { ...options, depth })}`;
+    if (tooDeep && depth < 0) return tooDeep(this);
+    return `${this.constructor.name} ${inspect(contents(this), tooDeep ? { ...options, depth } : options)}`;
   }
   Object.defineProperty(constructor.prototype, INSPECT, { value, writable: true, configurable: true });
 }
@@ -138,7 +142,7 @@ function requireArguments(count, operation, ...names) {
 function refuseArgument(operation, position, name, type, value) {
   if (isBrowser) throw new TypeError(`${failedTo(operation)}parameter ${position} is not of type '${type}'.`);
   const expected = /^[a-z]/.test(type) ? `of type ${type}` : `an instance of ${type}`;
-  require('internal/checks').invalidArgumentType(name, expected, value);
+  throw require('internal/errors').invalidType(name, expected, value);
 }
 
 function requireInternal(token) {

@@ -78,9 +78,10 @@ class MessagePort extends EventTarget {
     if (host.isBrowser || !this.#isDelivering) this.#inbox.clear();
     const peer = this.#peer;
     if (peer) this.#peer = peer.#peer = null;
-    if (host.isBrowser) return;
-    peer?.#receive(HANG_UP);
-    host.queueClose(() => fire(this, 'close'));
+    host.queueClose?.(() => {
+      peer?.#receive(HANG_UP);
+      fire(this, 'close');
+    });
   }
 
   #receive(message) {

@@ -110,6 +110,6 @@ class Request {
   }
 }
 
-defineInterface(Request, { shown: ['method', 'url', 'headers', ...Object.keys(DEFAULTS), 'signal'] });
+defineInterface(Request, { shown: ['method', 'url', 'headers', ...Object.keys(DEFAULTS), 'signal'], tooDeep: null });
 
 module.exports = { Request, describeRequest, resolveAddress };

@@ -78,6 +78,7 @@ class Response {
 
 defineInterface(Response, {
   shown: ['status', 'statusText', 'headers', 'body', 'bodyUsed', 'ok', 'redirected', 'type', 'url'],
+  tooDeep: null,
 });
 
 module.exports = { Response, responseWith };
