@@ -11,22 +11,22 @@ let visited = 0;
 let mismatches = 0;
 for (let round = 0; round < 3000; round++) {
   const key = makeKey();
-  const entry = list.find((own) => own.live && own.key === key);
+  const place = list.indexOf(key);
   if (random(1000) === 0) {
     map.clear();
-    for (const own of list) own.live = false;
+    list.fill(null);
   } else if (random(2) === 0) {
-    if (map.delete(key) !== Boolean(entry)) mismatches++;
-    if (entry) entry.live = false;
+    if (map.delete(key) !== (place >= 0)) mismatches++;
+    if (place >= 0) list[place] = null;
   } else {
     map.set(key, round);
-    if (!entry) list.push({ key, live: true });
+    if (place < 0) list.push(key);
   }
   const loop = loops[random(12)];
   if (!loop) continue;
-  while (loop.index < list.length && !list[loop.index].live) loop.index++;
+  while (list[loop.index] === null) loop.index++;
   const { value, done } = loop.iterator.next();
-  if (value !== list[loop.index++]?.key) mismatches++;
+  if (value !== list[loop.index++]) mismatches++;
   if (done) Object.assign(loop, { iterator: map.keys(), index: 0 });
   else visited++;
 }
