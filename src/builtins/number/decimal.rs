@@ -1,8 +1,5 @@
 //! A magnitude as decimal digits, which can be rounded without the errors of binary arithmetic.
 
-/// No double has more significant digits than this.
-const MOST_DIGITS: usize = 767;
-
 #[derive(Clone)]
 pub(crate) struct Decimal {
     /// ASCII, with no zero at either end. Zero has no digits.
@@ -16,7 +13,8 @@ impl Decimal {
     pub fn parse(text: &str) -> Decimal {
         let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
         let whole_count = mantissa.bytes().take_while(|&byte| byte != b'.').filter(u8::is_ascii_digit).count();
-        let mut digits: Vec<u8> = mantissa.bytes().filter(u8::is_ascii_digit).collect();
+        let mut digits = mantissa.as_bytes().to_vec();
+        digits.retain(u8::is_ascii_digit);
         let zeros = digits.iter().take_while(|&&digit| digit == b'0').count();
         digits.drain(..zeros);
         let exponent = (whole_count as i32 - zeros as i32 - 1).saturating_add(exponent.parse().unwrap_or(0));
@@ -30,10 +28,16 @@ impl Decimal {
 
     /// The number's exact value, rounded to `count` digits with ties going up.
     pub fn exact(number: f64, count: usize) -> Decimal {
-        // Rust rounds ties to even. One digit more settles the direction, unless that digit may itself be rounded up.
-        let mut decimal = Decimal::parse(&format!("{number:.count$e}"));
-        if decimal.digits.get(count) == Some(&b'5') {
-            decimal = Decimal::parse(&format!("{number:.MOST_DIGITS$e}"));
+        // The shortest digits round the same way, unless they look like a tie or there are too few of them.
+        let mut decimal = Decimal::shortest(number);
+        let is_enough = match decimal.digits.get(count..) {
+            None | Some([]) => count <= f64::DIGITS as usize && !number.is_subnormal(),
+            Some(dropped) => dropped != b"5",
+        };
+        if !is_enough {
+            // The exact value has about 52 digits near one, and fewer than three more for each power of ten from there.
+            let all_digits = 60 + 3 * decimal.exponent.unsigned_abs() as usize;
+            decimal = Decimal::parse(&format!("{number:.all_digits$e}"));
         }
         let lowest = decimal.exponent + 1 - count as i32;
         decimal.rounded(lowest, |first_dropped, _, _| first_dropped >= 5)

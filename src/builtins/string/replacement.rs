@@ -7,6 +7,8 @@ use crate::heap::{JsString, Object, StringBuilder, Units, Value};
 use crate::runtime::{Completion, Vm};
 
 const DOLLAR: u16 = b'$' as u16;
+/// More than this after the last match is shared, so that `text = text.replace(/^\w+/, "")` in a loop stays linear.
+const LONGEST_COPIED_REST: usize = 512;
 
 /// Text that a group matched. It becomes a string only if a program is to see it.
 #[derive(Clone, Copy)]
@@ -82,7 +84,9 @@ impl Rewriter {
         named: Value,
     ) -> Completion<()> {
         let subject = self.subject;
-        let output = self.output.get_or_insert_with(|| StringBuilder::with_capacity(subject.len() + 32));
+        let output = self
+            .output
+            .get_or_insert_with(|| StringBuilder::with_capacity(subject.len().min(LONGEST_COPIED_REST) + 32));
         let length_before = output.units().len();
         let end = position + groups[0].map_or(0, |whole| whole.range().len());
         output.push_units(subject.units().slice(self.consumed..position.max(self.consumed)));
@@ -117,7 +121,12 @@ impl Rewriter {
 
     pub fn finish(self, vm: &mut Vm) -> Completion<Value> {
         let Some(mut output) = self.output else { return Ok(self.subject.into()) };
-        output.push_units(self.subject.units().slice(self.consumed..self.subject.len()));
+        let rest = self.consumed..self.subject.len();
+        if rest.len() > LONGEST_COPIED_REST {
+            let (start, rest) = (vm.finish_string(&output)?, vm.substring(self.subject, rest));
+            return vm.concat(start, rest).map(Value::from);
+        }
+        output.push_units(self.subject.units().slice(rest));
         vm.finish_string(&output).map(Value::from)
     }
 }
@@ -143,6 +152,7 @@ impl Matched<'_> {
             if used == 0 {
                 output.push_unit(DOLLAR);
             }
+            vm.reserve(output.units().len())?;
             rest = rest.slice(used..rest.len());
         }
         output.push_units(rest);

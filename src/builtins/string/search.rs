@@ -1,7 +1,5 @@
 //! Finding one string in another.
 
-use std::borrow::Cow;
-
 use memchr::memmem;
 
 use super::{method_name, this_string, to_position};
@@ -9,15 +7,18 @@ use crate::builtins::regexp::is_regexp;
 use crate::heap::{JsString, Units, Value};
 use crate::runtime::{Call, Completion, Vm};
 
-/// Setting up `memmem` costs about as much as this many false starts, and most searches end sooner.
+/// Setting up a linear search costs about as much as this many false starts, and most searches end sooner.
 const FALSE_STARTS: usize = 8;
+/// In UTF-16, skipping to each first unit beats the linear search unless a false start can cost more than this.
+const SHORT_NEEDLE: usize = 16;
 
 /// The first occurrence of `needle` at or after `from`.
 #[inline]
 pub fn find(haystack: Units, needle: Units, mut from: usize) -> Option<usize> {
     let Some(first) = needle.get(0) else { return (from <= haystack.len()).then_some(from) };
     let last_start = haystack.len().checked_sub(needle.len())?;
-    for _ in 0..FALSE_STARTS {
+    let keeps_skipping = matches!(haystack, Units::Utf16(_)) && needle.len() <= SHORT_NEEDLE;
+    for _ in 0..if keeps_skipping { usize::MAX } else { FALSE_STARTS } {
         if from > last_start {
             return None;
         }
@@ -27,7 +28,7 @@ pub fn find(haystack: Units, needle: Units, mut from: usize) -> Option<usize> {
         }
         from += 1;
     }
-    find_in_memory(haystack, needle, from)
+    Some(from + find_in_linear_time(haystack.slice(from..haystack.len()), needle)?)
 }
 
 #[inline]
@@ -43,47 +44,42 @@ pub(crate) fn find_unit(haystack: Units, unit: u16) -> Option<usize> {
 }
 
 #[inline(never)]
-fn find_in_memory(haystack: Units, needle: Units, from: usize) -> Option<usize> {
-    let (bytes, width) = memory_of(haystack);
-    let needle = stored_as(needle, width)?;
-    let finder = memmem::Finder::new(&needle);
-    let mut start = from * width;
-    loop {
-        start += finder.find(&bytes[start..])?;
-        if start.is_multiple_of(width) {
-            return Some(start / width);
-        }
-        start += 1;
+fn find_in_linear_time(haystack: Units, needle: Units) -> Option<usize> {
+    match (haystack, needle) {
+        (Units::Latin1(haystack), Units::Latin1(needle)) => memmem::find(haystack, needle),
+        _ => Some(units_until_found(haystack.iter(), needle.iter().collect())? - needle.len()),
     }
 }
 
 fn find_last(haystack: Units, needle: Units) -> Option<usize> {
-    let (mut bytes, width) = memory_of(haystack);
-    let needle = stored_as(needle, width)?;
-    loop {
-        let start = if let [byte] = *needle { memchr::memrchr(byte, bytes) } else { memmem::rfind(bytes, &needle) }?;
-        if start.is_multiple_of(width) {
-            return Some(start / width);
+    match (haystack, needle) {
+        _ if needle.is_empty() => Some(haystack.len()),
+        (Units::Latin1(haystack), Units::Latin1(&[byte])) => memchr::memrchr(byte, haystack),
+        (Units::Latin1(haystack), Units::Latin1(needle)) => memmem::rfind(haystack, needle),
+        _ => Some(haystack.len() - units_until_found(haystack.iter().rev(), needle.iter().rev().collect())?),
+    }
+}
+
+/// How many units must be read to see the whole needle, which is not empty. This is Knuth, Morris and Pratt's search:
+/// `memmem` on UTF-16 would also find matches that straddle units, and skipping those takes quadratic time.
+fn units_until_found(mut haystack: impl Iterator<Item = u16>, needle: Vec<u16>) -> Option<usize> {
+    // For each prefix of the needle, how much of it is still matched after a mismatch.
+    let mut fallbacks = vec![0; needle.len() + 1];
+    let extend = |fallbacks: &[usize], mut matched: usize, unit| {
+        while matched > 0 && needle[matched] != unit {
+            matched = fallbacks[matched];
         }
-        bytes = &bytes[..start + needle.len() - 1];
+        matched + usize::from(needle[matched] == unit)
+    };
+    for length in 1..needle.len() {
+        fallbacks[length + 1] = extend(&fallbacks, fallbacks[length], needle[length]);
     }
-}
-
-/// The haystack's memory, and how many bytes of it each unit takes.
-fn memory_of(haystack: Units<'_>) -> (&[u8], usize) {
-    match haystack {
-        Units::Latin1(bytes) => (bytes, 1),
-        Units::Utf16(units) => (bytemuck::cast_slice(units), 2),
-    }
-}
-
-/// The needle as it would lie in such memory. `None` if it cannot be stored so.
-fn stored_as(needle: Units<'_>, width: usize) -> Option<Cow<'_, [u8]>> {
-    match (memory_of(needle), width) {
-        ((bytes, own), _) if own == width => Some(bytes.into()),
-        (_, 1) => needle.iter().map(|unit| u8::try_from(unit).ok()).collect(),
-        _ => Some(needle.iter().flat_map(u16::to_ne_bytes).collect()),
-    }
+    let mut matched = 0;
+    let last = haystack.position(|unit| {
+        matched = extend(&fallbacks, matched, unit);
+        matched == needle.len()
+    })?;
+    Some(last + 1)
 }
 
 /// Where the code point at `index` ends.

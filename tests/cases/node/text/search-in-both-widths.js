@@ -9,7 +9,8 @@ const positions = (haystack, needle) =>
 for (const letters of ['ab', 'a\xe9', 'a\u6161\u6100', '\u0100\x01']) {
   let [found, wrong] = [0, 0];
   for (let round = 0; round < 60; round++) {
-    const [haystack, needle, from] = [word(letters, random(120)), word(letters, 1 + random(6)), random(60)];
+    const [haystack, from] = [word(letters, random(120)), random(60)];
+    const needle = round % 2 ? word(letters, 1 + random(6)) : haystack.substr(random(90), 15 + random(9)) || 'a';
     const all = positions(haystack, needle);
     found += all.length;
     wrong += haystack.indexOf(needle, from) !== (all.find((at) => at >= from) ?? -1);
