@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, VecDeque};
+use std::mem::take;
 use std::rc::Rc;
 
 use super::timers::{Immediates, TimerLists};
@@ -101,8 +102,7 @@ impl NodeLoop {
         let newest = self.event_loop.next_task_id();
         while let Some(task) = self.event_loop.poll_older_than(vm, deadline, newest)? {
             if task.kind != TaskKind::File || thread_pool::finish_step(vm, task) {
-                self.run_callback(vm, task)?;
-                self.drain(vm)?;
+                self.run_and_drain(vm, task)?;
             }
             deadline = Some(Time::ZERO);
         }
@@ -113,14 +113,27 @@ impl NodeLoop {
         self.enter(vm, "check");
         // For the ticks that an exception cut off.
         self.drain(vm)?;
-        for _ in 0..self.immediates.len() {
+        if self.immediates.start_batch() {
+            while !self.run_immediates(vm)? && self.immediates.start_batch() {}
+            self.drain(vm)?;
+        }
+        Ok(())
+    }
+
+    /// Says whether it got to the end. After an exception Node starts again, and so skips a drain.
+    fn run_immediates(&self, vm: &mut Vm) -> Completion<bool> {
+        let mut is_first = true;
+        while self.immediates.batch_has_more() {
+            if !take(&mut is_first) && !self.drain(vm)? {
+                return Ok(false);
+            }
             if let Some(task) = self.immediates.pop()
-                && self.run_callback(vm, task)?
+                && !self.run_callback(vm, task)?
             {
-                self.drain(vm)?;
+                return Ok(false);
             }
         }
-        self.drain(vm)
+        Ok(true)
     }
 
     fn close_phase(&self, vm: &mut Vm) -> Completion<()> {
@@ -128,8 +141,7 @@ impl NodeLoop {
         // libuv keeps them on a stack. Those that are closed meanwhile wait for the next turn.
         let count = self.closing.borrow().len();
         for task in (0..count).rev().filter_map(|index| self.closing.borrow_mut().remove(index)) {
-            self.run_callback(vm, task)?;
-            self.drain(vm)?;
+            self.run_and_drain(vm, task)?;
         }
         Ok(())
     }
@@ -141,34 +153,50 @@ impl NodeLoop {
         }
         self.enter(vm, "timers");
         let now = self.event_loop.now(vm);
-        // Node tidies its lists before it drains, which decides ties with the timers that the drain sets.
-        let mut owes_drain = false;
-        while let Some(timer) = self.timers.first_due(now) {
-            if std::mem::take(&mut owes_drain) {
-                self.drain(vm)?;
-            } else {
-                owes_drain = vm.scoped(|vm| self.fire(vm, timer))?;
+        if self.timers.first_due_list(now).is_some() {
+            while !self.run_timers(vm, now)? {}
+            self.drain(vm)?;
+        }
+        Ok(())
+    }
+
+    /// Like `run_immediates`. A list goes on for as long as its head is due, however late the other lists are.
+    fn run_timers(&self, vm: &mut Vm, now: Time) -> Completion<bool> {
+        let mut is_first_list = true;
+        while let Some(duration) = self.timers.first_due_list(now) {
+            if !take(&mut is_first_list) && !self.drain(vm)? {
+                return Ok(false);
+            }
+            let mut is_first = true;
+            while let Some(timer) = self.timers.due_head(duration, now) {
+                let has_returned = vm.scoped(|vm| {
+                    let timer = vm.pin(timer);
+                    Ok((take(&mut is_first) || self.drain(vm)?) && self.fire(vm, timer)?)
+                });
+                if !has_returned? {
+                    return Ok(false);
+                }
             }
         }
-        self.drain(vm)
+        Ok(true)
     }
 
     fn enter(&self, vm: &Vm, phase: &'static str) {
         self.event_loop.notify(vm, Event::Phase(phase));
     }
 
-    /// Runs ticks, then microtasks, until neither is left, and then reports rejections.
-    pub fn drain(&self, vm: &mut Vm) -> Completion<()> {
+    /// Runs ticks, then microtasks, until neither is left, and then reports rejections. A tick's exception cuts it
+    /// short, and then it gives `false`.
+    pub fn drain(&self, vm: &mut Vm) -> Completion<bool> {
         loop {
             for tick in std::iter::from_fn(|| self.ticks.borrow_mut().pop_front()) {
-                // In Node the exception unwinds the drain too, so the rest waits for the next one.
                 if !self.run_callback(vm, tick)? {
-                    return Ok(());
+                    return Ok(false);
                 }
             }
             self.run_microtasks(vm)?;
             if self.ticks.borrow().is_empty() && !vm.scoped(uncaught::process_rejections)? {
-                return Ok(());
+                return Ok(true);
             }
         }
     }
@@ -185,6 +213,10 @@ impl NodeLoop {
         self.guard(vm, |vm| self.event_loop.run_task(vm, task))
     }
 
+    fn run_and_drain(&self, vm: &mut Vm, task: Task) -> Completion<bool> {
+        Ok(self.run_callback(vm, task)? && self.drain(vm)?)
+    }
+
     /// Runs Rust code as a task, and drains after it.
     pub fn run_host_task(
         &self,
@@ -194,7 +226,7 @@ impl NodeLoop {
     ) -> Completion<()> {
         let task = self.event_loop.new_task(vm, kind, Value::UNDEFINED, &[]);
         self.guard(vm, |vm| self.event_loop.run_task_as(vm, task, work))?;
-        self.drain(vm)
+        self.drain(vm).map(drop)
     }
 
     fn guard(&self, vm: &mut Vm, work: impl FnOnce(&mut Vm) -> Completion<()>) -> Completion<bool> {

@@ -42,6 +42,8 @@ impl ObjectData for Immediate {
 pub struct Immediates {
     /// A cleared one stays until its turn.
     queue: RefCell<VecDeque<Instance<Immediate>>>,
+    /// How many at the front belong to this turn.
+    batch: Cell<usize>,
     referenced: Cell<usize>,
 }
 
@@ -52,13 +54,25 @@ impl Immediates {
         self.referenced.get() > 0
     }
 
-    pub fn len(&self) -> usize {
-        self.queue.borrow().len()
+    /// Makes all that is queued the next batch, unless some of the last is left. Says whether there is a batch.
+    pub fn start_batch(&self) -> bool {
+        if !self.batch_has_more() {
+            self.batch.set(self.queue.borrow().len());
+        }
+        self.batch_has_more()
+    }
+
+    pub fn batch_has_more(&self) -> bool {
+        while self.batch.get() > 0 && self.queue.borrow()[0].state.get() == State::Done {
+            self.pop();
+        }
+        self.batch.get() > 0
     }
 
     /// Takes the first off the queue, and gives its task unless it was cleared.
     pub fn pop(&self) -> Option<Task> {
         let immediate = self.queue.borrow_mut().pop_front()?;
+        self.batch.set(self.batch.get() - 1);
         self.change(&immediate, State::Done).then(|| immediate.task.with_this(immediate))
     }
 

@@ -101,18 +101,22 @@ impl TimerLists {
         }
     }
 
-    /// The timer to run next. A list goes on for as long as its head is due, however late the other lists are.
-    pub fn first_due(&self, now: Time) -> Option<Instance<Timeout>> {
+    /// The duration of the list that expired first, if one has.
+    pub fn first_due_list(&self, now: Time) -> Option<u32> {
+        self.by_expiry.borrow().first().filter(|(key, _)| key.due <= now).map(|(_, &duration)| duration)
+    }
+
+    /// A list's first timer, if that is due. If not, the list gets a new expiry, with which it loses ties, or is dropped.
+    pub fn due_head(&self, duration: u32, now: Time) -> Option<Instance<Timeout>> {
         let (mut lists, mut by_expiry) = (self.by_duration.borrow_mut(), self.by_expiry.borrow_mut());
-        loop {
-            let (key, &duration) = by_expiry.first().filter(|(key, _)| key.due <= now)?;
-            let list = lists.get_mut(&duration)?;
-            match list.first {
-                Some(timer) if timer.due() <= now => return Some(timer),
-                Some(timer) => list.key = by_expiry.insert(timer.due(), duration),
-                None => _ = lists.remove(&duration),
-            }
-            by_expiry.remove(key);
+        let list = lists.get_mut(&duration)?;
+        let old_key = list.key;
+        match list.first {
+            Some(timer) if timer.due() <= now => return Some(timer),
+            Some(timer) => list.key = by_expiry.insert(timer.due(), duration),
+            None => _ = lists.remove(&duration),
         }
+        by_expiry.remove(old_key);
+        None
     }
 }

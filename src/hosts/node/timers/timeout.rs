@@ -124,9 +124,12 @@ pub(super) fn clear(vm: &mut Vm, call: Call) -> Completion<Value> {
 }
 
 impl NodeLoop {
-    /// Runs a timer that is due, and says whether its callback returned.
+    /// Runs a timer that is due, unless it has just been cleared. It gives `false` if the callback threw.
     pub(in crate::hosts::node) fn fire(&self, vm: &mut Vm, timer: Instance<Timeout>) -> Completion<bool> {
-        self.timers.unlink(vm.pin(timer));
+        if !timer.links.is_listed() {
+            return Ok(true);
+        }
+        self.timers.unlink(timer);
         let start = self.event_loop.now(vm);
         let task = timer.task.get();
         let has_returned = self.run_callback(vm, task.with_this(timer))?;

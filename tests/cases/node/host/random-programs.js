@@ -19,6 +19,8 @@ function generate(seed) {
   let label = 0;
   const below = (limit) => ((seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) >>> 12) % limit;
   const pick = (makers) => makers[below(makers.length)]();
+  // Node itself can hang if a tick clears the next immediate and then throws.
+  const clearsImmediates = below(2) === 0;
   const note = () => `note(${label++});`;
 
   const value = (depth) => pick([
@@ -38,7 +40,7 @@ function generate(seed) {
   const statement = (depth) => pick([
     () => `timers.push(later(${callback(depth)}, ${1 + below(3)}));`,
     () => `immediates.push(setImmediate(${callback(depth)}));`,
-    () => `process.nextTick(${callback(depth)});`,
+    () => `process.nextTick(${clearsImmediates ? `() => { ${body(depth)} }` : callback(depth)});`,
     () => `queueMicrotask(${callback(depth)});`,
     () => `promises.push(Promise.resolve(${value(depth - 1)}).then(${callback(depth)}));`,
     () => `Promise.resolve(${value(depth - 1)}).finally(${callback(depth)}).catch(() => { ${note()} });`,
@@ -50,7 +52,7 @@ function generate(seed) {
       if (++runs === 2) clearInterval(interval);
       block(1); ${body(depth - 1)}
     }, 1, setInterval); }`,
-    () => pick([() => 'clearTimeout(timers.pop());', () => 'clearImmediate(immediates.pop());']),
+    () => (clearsImmediates && below(2) === 0 ? 'clearImmediate(immediates.pop());' : 'clearTimeout(timers.pop());'),
     () => `promises.shift()?.catch(() => { ${note()} });`,
   ]);
 
