@@ -5,13 +5,13 @@ use super::{Diagnostic, Location};
 use crate::builtins::async_function::PendingAwait;
 use crate::builtins::error::CallSites;
 use crate::builtins::promise::Reaction;
-use crate::event_loop::{EventLoop, Place, Stop, Task, TaskKind};
+use crate::event_loop::{EventLoop, Place, Stop, Task, TaskKind, Work};
 use crate::hosts::Environment;
 use crate::runtime::{Halt, Job, Vm};
-use crate::stack::Run;
 
-/// A task that has taken more steps than this is the likely reason for a stop.
-const LONG_TASK_STEPS: u64 = 1000;
+/// A task or a microtask that takes fewer steps than this is not itself the reason for a stop.
+const SHORT_WORK: u64 = 1000;
+const MANY_MICROTASKS: u64 = 100;
 
 /// `waiting` is a task that was ready, or would have been, had the loop been given a turn.
 pub fn describe_limit(vm: &mut Vm, halt: Halt, waiting: Option<Task>) -> Diagnostic {
@@ -31,10 +31,9 @@ pub fn describe_limit(vm: &mut Vm, halt: Halt, waiting: Option<Task>) -> Diagnos
         }
         _ => ("interrupted".to_owned(), ""),
     };
-    let is_long = event_loop.steps_in_task(vm) > LONG_TASK_STEPS;
     let cause = match halt {
         Halt::Memory => "something here probably grows without end",
-        _ => likely_cause(vm, task, is_long, &runs),
+        _ => likely_cause(task, event_loop.work_in_task(vm)),
     };
     let origin = || task?.origin.map(Location::from);
     let location = Location::of_innermost(&runs).or_else(|| next_microtask(vm)).or_else(origin);
@@ -50,22 +49,17 @@ pub fn describe_limit(vm: &mut Vm, halt: Halt, waiting: Option<Task>) -> Diagnos
     }
 }
 
-fn likely_cause(vm: &Vm, task: Option<Task>, is_long: bool, runs: &[Run]) -> &'static str {
-    let outermost = runs.last().and_then(|run| run.sites.last()).map(|site| site.function);
-    let is_in_task = outermost.is_some_and(|function| {
-        task.is_some_and(|task| task.callback.is(function.into()))
-            || function.code().is_some_and(|code| code.is_top_level())
-    });
+fn likely_cause(task: Option<Task>, work: Work) -> &'static str {
+    let is_short = work.steps < SHORT_WORK;
     match task.map(|task| task.kind) {
-        Some(TaskKind::Tick) if !is_long => "ticks keep queueing ticks, so the event loop never gets a turn",
-        Some(TaskKind::Immediate) if !is_long => "a chain of immediates probably never ends",
-        Some(TaskKind::Interval) if !is_long => "an interval was probably never cleared",
-        Some(TaskKind::Timeout) if !is_long => "timers keep the program alive",
-        _ if runs.is_empty() && vm.has_microtasks() => {
+        Some(TaskKind::Tick) if is_short => "ticks keep queueing ticks, so the event loop never gets a turn",
+        Some(TaskKind::Immediate) if is_short => "a chain of immediates probably never ends",
+        Some(TaskKind::Interval) if is_short => "an interval was probably never cleared",
+        Some(TaskKind::Timeout) if is_short => "timers keep the program alive",
+        _ if work.microtasks > MANY_MICROTASKS && work.steps / work.microtasks < SHORT_WORK => {
             "microtasks keep queueing microtasks, so the event loop never gets a turn"
         }
-        _ if is_in_task => "a loop here probably never ends",
-        _ => "a loop here never ends, or microtasks keep queueing microtasks, so the event loop never gets a turn",
+        _ => "a loop here probably never ends",
     }
 }
 

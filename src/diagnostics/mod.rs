@@ -12,7 +12,7 @@ pub use uncaught::{describe_uncaught, first_failure, report_uncaught, throw_synt
 
 use crate::event_loop::Place;
 use crate::interpreter::Source;
-use crate::stack::Run;
+use crate::stack::{CallSite, Run};
 
 #[derive(Default)]
 pub struct Diagnostic {
@@ -44,7 +44,10 @@ impl From<Place> for Location {
 impl Location {
     /// The innermost call that has source.
     fn of_innermost(runs: &[Run]) -> Option<Location> {
-        let mut sites = runs.iter().flat_map(|run| &run.sites);
-        sites.find_map(|site| Some(Location { source: site.source()?, start: site.position, end: None }))
+        runs.iter().flat_map(|run| &run.sites).copied().find_map(Location::of_call)
+    }
+
+    fn of_call(site: CallSite) -> Option<Location> {
+        Some(Location { source: site.source()?, start: site.position, end: None })
     }
 }

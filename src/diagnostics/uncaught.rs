@@ -60,9 +60,10 @@ pub fn first_failure(vm: &Vm) -> Option<String> {
 pub fn describe_uncaught(vm: &mut Vm, exception: Value) -> Completion<Diagnostic> {
     let exception = vm.pin(exception);
     let Some((error, sites)) = exception.as_object().zip(call_sites_of(vm, exception)) else {
+        let location = vm.thrower_of(exception).and_then(Location::of_call);
         let title = format!("Uncaught {}", show(vm, exception)?);
         let help = Some("throw an `Error`, which carries a stack trace".to_owned());
-        return Ok(Diagnostic { title, help, ..Diagnostic::default() });
+        return Ok(Diagnostic { title, location, help, ..Diagnostic::default() });
     };
     let runs = vm.pin(sites).folded();
     let headline = vm.attempt(|vm| error_to_string(vm, error))?;

@@ -78,9 +78,12 @@ impl EventLoop {
         Err(self.stop(vm, reason))
     }
 
+    /// The end comes only once, so that the host can still tell the program of it.
     pub(super) fn check_end(&self, vm: &mut Vm) -> Completion<()> {
         match self.limits.end() {
-            Some(end) if self.now(vm) >= end => Err(self.stop(vm, Stop::Until)),
+            Some(end) if self.now(vm) >= end && !matches!(self.stop.get(), Some(Stop::Until)) => {
+                Err(self.stop(vm, Stop::Until))
+            }
             _ => Ok(()),
         }
     }

@@ -20,7 +20,7 @@ pub use clock::{ClockKind, Time, milliseconds};
 pub use limits::{Limits, Stop};
 pub use operations::{Latency, OperationId};
 pub use surroundings::Surroundings;
-pub use task::{Event, Observer, Place, Task, TaskId, TaskKind};
+pub use task::{Event, Observer, Place, Task, TaskId, TaskKind, Work};
 pub use timer_queue::{TimerKey, TimerQueue};
 
 use crate::runtime::{Completion, Vm};
@@ -43,7 +43,7 @@ pub struct EventLoop {
     operations: RefCell<operations::Operations>,
     /// The task that started last. The microtasks that follow it count as part of it.
     current: Cell<Option<Task>>,
-    steps_before_current: Cell<u64>,
+    work_before_current: Cell<Work>,
     task_count: Cell<u64>,
     stop: Cell<Option<Stop>>,
 }
@@ -59,7 +59,7 @@ impl EventLoop {
             output,
             operations: RefCell::default(),
             current: Cell::new(None),
-            steps_before_current: Cell::new(0),
+            work_before_current: Cell::default(),
             task_count: Cell::new(0),
             stop: Cell::new(None),
         });

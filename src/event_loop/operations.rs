@@ -85,9 +85,12 @@ impl EventLoop {
         }
         // Nothing can come later than the end of another operation's range.
         let limit = operations.iter().map(|(_, operation)| operation.latest).min()?;
+        let is_exact = |operation: &Operation| operation.earliest == operation.latest;
+        let first_exact = operations.iter().find(|(_, operation)| is_exact(operation)).map(|(key, _)| key);
         let others = operations.iter().filter(|(key, operation)| {
+            let is_in_turn = !is_exact(operation) || first_exact == Some(*key);
             let is_usual = usual.is_some_and(|(usual, _)| usual == *key);
-            !is_usual && operation.task.id < newest && operation.earliest <= horizon.min(limit)
+            !is_usual && is_in_turn && operation.task.id < newest && operation.earliest <= horizon.min(limit)
         });
         let mut choices = vec![usual.map(|(key, operation)| (key, key.due.min(limit), operation.task))];
         choices.extend(others.map(|(key, operation)| Some((key, operation.earliest, operation.task))));

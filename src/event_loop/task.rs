@@ -118,6 +118,12 @@ pub enum Event<'a> {
     },
 }
 
+#[derive(Clone, Copy, Default)]
+pub struct Work {
+    pub steps: u64,
+    pub microtasks: u64,
+}
+
 /// It must take no step and run no JavaScript, or it would change what it observes.
 pub trait Observer {
     fn observe(&self, vm: &Vm, now: Time, event: Event);
@@ -149,7 +155,7 @@ impl EventLoop {
     /// For a task whose work is Rust code, such as loading a script or dispatching an event.
     pub fn run_task_as(&self, vm: &mut Vm, task: Task, work: impl FnOnce(&mut Vm) -> Completion<()>) -> Completion<()> {
         self.current.set(Some(task));
-        self.steps_before_current.set(vm.steps());
+        self.work_before_current.set(Work { steps: vm.steps(), microtasks: vm.microtasks_started() });
         self.check_task(vm, task)?;
         vm.safepoint()?;
         self.clock.start_task();
@@ -164,8 +170,10 @@ impl EventLoop {
         self.current.get()
     }
 
-    pub fn steps_in_task(&self, vm: &Vm) -> u64 {
-        vm.steps() - self.steps_before_current.get()
+    /// What has been done since the current task started.
+    pub fn work_in_task(&self, vm: &Vm) -> Work {
+        let before = self.work_before_current.get();
+        Work { steps: vm.steps() - before.steps, microtasks: vm.microtasks_started() - before.microtasks }
     }
 
     #[inline]

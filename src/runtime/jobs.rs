@@ -37,6 +37,7 @@ pub(crate) struct Jobs {
     /// A job stays here while it runs, which keeps all that it holds alive.
     running: Vec<Job>,
     context: Value,
+    started: u64,
     pub rejections: Rejections,
     pub awaits: crate::builtins::async_function::AwaitCounts,
 }
@@ -71,6 +72,10 @@ impl Vm {
         self.jobs.queue.iter().map(|&(job, _)| job)
     }
 
+    pub fn microtasks_started(&self) -> u64 {
+        self.jobs.started
+    }
+
     pub fn running_job(&self) -> Option<Job> {
         self.jobs.running.last().copied()
     }
@@ -84,6 +89,7 @@ impl Vm {
         self.safepoint()?;
         let Some((job, context)) = self.jobs.queue.pop_front() else { return Ok(false) };
         self.jobs.running.push(job);
+        self.jobs.started += 1;
         let result = self.scoped(|vm| vm.in_async_context(context, |vm| vm.run_job(job)));
         self.jobs.running.pop();
         result.map(|()| true)

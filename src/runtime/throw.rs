@@ -1,10 +1,13 @@
 //! Throwing and catching, with V8's wording for the refusals that objects make.
 
+use std::cell::Cell;
 use std::fmt::Display;
 
 use super::{Builtin, Halt, Vm};
 use crate::builtins::error;
 use crate::heap::{Class, Object, PropertyKey, Unpacked, Value};
+use crate::stack::CallSite;
+use crate::trace_fields;
 
 /// The stack is unwinding. What for, and with what value, waits in the VM, so that a `Completion` fits a register.
 #[derive(Debug)]
@@ -43,9 +46,29 @@ pub enum Refusal {
     Other(&'static str),
 }
 
+#[derive(Default)]
+struct LastThrow(Cell<Option<(Value, CallSite)>>);
+
+trace_fields!(LastThrow: 0);
+
 impl Vm {
     pub fn throw(&mut self, exception: impl Into<Value>) -> Throw {
         self.unwind(Unwinding::Exception, exception.into())
+    }
+
+    /// The `throw` statement. An error knows where it came from, but for any other value that must be noted.
+    pub(crate) fn throw_from_here(&mut self, exception: Value) -> Throw {
+        if !error::is_error(exception) {
+            let site = self.activations().last().map(|&activation| (exception, CallSite::from(activation)));
+            self.state::<LastThrow>().0.set(site);
+        }
+        self.throw(exception)
+    }
+
+    /// The `throw` statement that a value came from, if it is not an error and was the last such to be thrown.
+    pub fn thrower_of(&self, exception: Value) -> Option<CallSite> {
+        let (thrown, site) = self.existing_state::<LastThrow>()?.0.get()?;
+        thrown.is(exception).then_some(site)
     }
 
     /// Stops the program. The stack is still whole, so this is the moment to note where it was.

@@ -8,9 +8,9 @@ use std::rc::Rc;
 use super::timers::{Immediates, TimerLists};
 use super::uncaught::{self, Origin};
 use super::{loader, process, thread_pool};
-use crate::event_loop::{Event, EventLoop, Race, Task, TaskKind, Time};
+use crate::event_loop::{Event, EventLoop, Race, Stop, Task, TaskKind, Time};
 use crate::heap::Value;
-use crate::runtime::{Completion, Vm};
+use crate::runtime::{Completion, Halt, Vm};
 use crate::trace_fields;
 
 /// Turns take time, or a chain of immediates would keep every timer waiting.
@@ -50,19 +50,28 @@ impl NodeLoop {
 
     /// Runs the program to its end. Only a halt is an `Err`.
     pub fn run(&self, vm: &mut Vm) -> Completion<()> {
+        let result = self.run_until_exit(vm);
+        let is_at_until =
+            vm.halt_reason() == Some(Halt::Host) && matches!(self.event_loop.stop_reason(), Some(Stop::Until));
+        if result.is_err() && !is_at_until {
+            return result;
+        }
+        let exit = self.event_loop.new_task(vm, TaskKind::Lifecycle, Value::UNDEFINED, &[]);
+        self.guard(vm, |vm| self.event_loop.run_task_as(vm, exit, process::emit_exit))?;
+        if is_at_until { Err(self.event_loop.stop(vm, Stop::Until)) } else { self.run_microtasks(vm) }
+    }
+
+    fn run_until_exit(&self, vm: &mut Vm) -> Completion<()> {
         self.run_host_task(vm, TaskKind::Script, loader::run_entry)?;
         self.event_loop.spend(START);
         loop {
             self.run_until_idle(vm)?;
             self.run_host_task(vm, TaskKind::Lifecycle, process::emit_before_exit)?;
             if !self.is_alive() {
-                break;
+                loader::note_unsettled_entry(vm);
+                return Ok(());
             }
         }
-        loader::note_unsettled_entry(vm);
-        let exit = self.event_loop.new_task(vm, TaskKind::Lifecycle, Value::UNDEFINED, &[]);
-        self.guard(vm, |vm| self.event_loop.run_task_as(vm, exit, process::emit_exit))?;
-        self.run_microtasks(vm)
     }
 
     pub fn run_until_idle(&self, vm: &mut Vm) -> Completion<()> {

@@ -129,7 +129,7 @@ impl Lowering<'_> {
     }
 
     pub fn throw(&mut self, position: u32, exception: Lowered) -> Lowered {
-        self.apply(position, [exception], |vm, _, [exception]| Err(vm.throw(exception)))
+        self.apply(position, [exception], |vm, _, [exception]| Err(vm.throw_from_here(exception)))
     }
 
     /// Lowers each item so that its value can go in the next free slot, and gives the first of those slots.

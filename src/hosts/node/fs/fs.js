@@ -24,7 +24,8 @@ function rethrow(error) {
 
 for (const [name, [prepare, steps]] of Object.entries(calls)) {
   exports[name] = named(name, (...given) => {
-    let callback = name === 'close' && given.length === 1 ? rethrow : given.pop();
+    // The first argument is never the callback, and only `close` can do without one.
+    let callback = given.length > 1 ? given.pop() : name === 'close' ? rethrow : undefined;
     checkType(callback, 'cb', 'function');
     if (name === 'read' || name === 'write') {
       const transferred = callback;

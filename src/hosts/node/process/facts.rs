@@ -18,7 +18,7 @@ pub(super) static MEMBERS: &[Member] = &[
     Member::text("platform", "linux").enumerable(),
     lazy("release", |vm| Ok(texts_by_name(vm, [("name", "node")]))).enumerable(),
     lazy("features", |vm| Ok(vm.new_object().into())).enumerable(),
-    lazy("env", variables).enumerable(),
+    lazy("env", super::variables::make).enumerable(),
     lazy("argv", arguments).enumerable(),
     Member::text("argv0", "node").enumerable(),
     lazy("execArgv", |vm| Ok(vm.new_array(&[]).into())).enumerable(),
@@ -44,11 +44,6 @@ fn texts_by_name<'a>(vm: &mut Vm, fields: impl IntoIterator<Item = (&'a str, &'a
 
 fn versions(vm: &mut Vm) -> Completion<Value> {
     Ok(texts_by_name(vm, [("node", &VERSION[1..]), ("loopscope", env!("CARGO_PKG_VERSION"))]))
-}
-
-fn variables(vm: &mut Vm) -> Completion<Value> {
-    let settings = Environment::of(vm).settings.clone();
-    Ok(texts_by_name(vm, settings.variables.iter().map(|(name, text)| (name.as_str(), text.as_str()))))
 }
 
 fn arguments(vm: &mut Vm) -> Completion<Value> {

@@ -4,6 +4,7 @@ mod emitter;
 mod exit;
 mod facts;
 mod streams;
+mod variables;
 mod warnings;
 
 use std::cell::Cell;
