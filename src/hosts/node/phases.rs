@@ -1,12 +1,13 @@
 //! The order of Node's loop: the main script, then turns of poll, check, close and timers, then the exit.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::mem::take;
 use std::rc::Rc;
 
 use super::timers::{Immediates, TimerLists};
 use super::uncaught::{self, Origin};
+use super::web_host::Ports;
 use super::{loader, process, thread_pool};
 use crate::event_loop::{Event, EventLoop, Race, Stop, Task, TaskKind, Time};
 use crate::heap::Value;
@@ -25,12 +26,11 @@ pub struct NodeLoop {
     pub(super) timers: TimerLists,
     pub(super) immediates: Immediates,
     pub(super) ticks: RefCell<VecDeque<Task>>,
-    /// By the number of their port.
-    pub(super) messages: RefCell<BTreeMap<u32, VecDeque<Task>>>,
+    pub(super) ports: Ports,
     closing: RefCell<VecDeque<Task>>,
 }
 
-trace_fields!(NodeLoop: timers, immediates, ticks, messages, closing);
+trace_fields!(NodeLoop: timers, immediates, ticks, ports, closing);
 
 impl NodeLoop {
     pub(super) fn install(vm: &mut Vm) {
@@ -39,7 +39,7 @@ impl NodeLoop {
             timers: TimerLists::default(),
             immediates: Immediates::default(),
             ticks: RefCell::default(),
-            messages: RefCell::default(),
+            ports: Ports::default(),
             closing: RefCell::default(),
         });
     }
@@ -101,21 +101,21 @@ impl NodeLoop {
     }
 
     fn has_ready_work(&self) -> bool {
-        self.immediates.keep_loop_alive() || !self.messages.borrow().is_empty() || !self.closing.borrow().is_empty()
+        self.immediates.keep_loop_alive() || self.ports.has_messages() || !self.closing.borrow().is_empty()
     }
 
     /// What starts during the phase ends in a later turn at the soonest.
     fn poll_phase(&self, vm: &mut Vm) -> Completion<()> {
         self.enter(vm, "poll");
         let mut deadline = if self.has_ready_work() { Some(Time::ZERO) } else { self.timers.next_expiry() };
-        let newest = self.event_loop.next_task_id();
+        let (newest, port_count) = (self.event_loop.next_task_id(), self.ports.count());
         while let Some(task) = self.event_loop.poll_older_than(vm, deadline, newest)? {
             if task.kind != TaskKind::File || thread_pool::finish_step(vm, task) {
                 self.run_and_drain(vm, task)?;
             }
             deadline = Some(Time::ZERO);
         }
-        self.deliver_messages(vm)
+        self.deliver_messages(vm, port_count)
     }
 
     fn check_phase(&self, vm: &mut Vm) -> Completion<()> {

@@ -3,7 +3,7 @@
 
 const host = require('internal/host');
 const { DOMException } = require('internal/web/exception');
-const { EventTarget, defineHandlers, fire } = require('internal/web/event_target');
+const { EventTarget, hooks, defineHandlers, fire } = require('internal/web/event_target');
 const {
   INTERNAL, defineInterface, requireInternal, refuseArgument, hostError, failedTo, isObject,
 } = require('internal/web/interfaces');
@@ -25,6 +25,7 @@ class AbortSignal extends EventTarget {
   /** For a signal from `any`: the signals that it follows, none of which is from `any` itself. */
   #sources = null;
   #dependents = new Set();
+  #hasHadListener = false;
 
   static {
     isSignal = (value) => isObject(value) && #steps in value;
@@ -63,6 +64,13 @@ class AbortSignal extends EventTarget {
 
   throwIfAborted() {
     if (this.#isAborted) throw this.#reason;
+  }
+
+  /** Node tells the signals that follow another in the order in which they got their first listener. */
+  [hooks.listenersChanged]() {
+    if (host.isBrowser || this.#hasHadListener) return;
+    this.#hasHadListener = true;
+    for (const source of this.#sources ?? []) if (source.#dependents.delete(this)) source.#dependents.add(this);
   }
 
   static abort(reason = abortError()) {

@@ -18,8 +18,8 @@ class MessageEvent extends Event {
     super(...arguments);
     const { data = null, origin = '', lastEventId = '', source = null, ports = [] } = init ?? {};
     this.#init = { data, origin, lastEventId, source, ports: Object.freeze([...ports]) };
-    // A posted `undefined` arrives as it is.
-    if (arguments[2] === INTERNAL) this.#init.data = init.data;
+    // In a page, a posted `undefined` arrives as it is.
+    if (host.isBrowser && init && init === delivered) this.#init.data = init.data;
   }
 
   get data() { return this.#init.data; }
@@ -32,12 +32,13 @@ class MessageEvent extends Event {
 /** What a closing port sends after its last message. */
 const HANG_UP = {};
 
-let portCount = 0;
+/** The message that is being delivered. */
+let delivered;
 /** @type {(first: MessagePort, second: MessagePort) => void} */
 let entangle;
 
 class MessagePort extends EventTarget {
-  #number = portCount++;
+  #number = host.numberPort?.();
   #peer = null;
   /** A set, since taking its first entry costs little. */
   #inbox = new Set();
@@ -106,7 +107,10 @@ class MessagePort extends EventTarget {
     this.#inbox.delete(message);
     if (message === HANG_UP) return this.close();
     this.#isDelivering = this.#deliveries > 0;
-    dispatch(this, new MessageEvent('message', message, INTERNAL), { isFromHost: true });
+    // A port that has been transferred counts as made when it arrives.
+    for (const port of message.ports) port.#number = host.numberPort?.();
+    delivered = message;
+    dispatch(this, new MessageEvent('message', message), { isFromHost: true });
   }
 
   /** A page's port starts when `onmessage` is set. Node's runs for as long as anything listens. */
@@ -158,7 +162,7 @@ const EMITTER_METHODS = {
 function listen(port, type, original, once) {
   if (typeof original !== 'function') refuseArgument('', 2, 'listener', 'EventListener', original);
   if (listenersOf(port, type).some((listener) => listener.original === original)) return port;
-  const callback = (event) => original.call(port, type === 'message' ? event.data : event);
+  const callback = (event) => original.call(port, type === 'message' && event.isTrusted ? delivered.data : event);
   addListener(port, type, { callback, original, once });
   return port;
 }

@@ -8,8 +8,9 @@
 //! | `reportError(error)` | A listener has thrown. |
 //! | `microtaskCheckpoint()` | A listener has returned to an empty stack. |
 //! | `setTimer(callback, delay)` | A timer with no id, which does not keep Node running. |
-//! | `queueMessage(callback, port)` | Queues the task that delivers a message. Ports are numbered as they are made. |
+//! | `queueMessage(callback, port)` | Queues the task that delivers a message. |
 //! | `baseURL()` | What a relative URL is resolved against, if anything. |
+//! | `numberPort()` | In Node alone: the number of a new port, for `queueMessage`. |
 //! | `queueClose(callback)` | In Node alone: queues a port's `close` event. |
 //! | `formEntries(form)` | In a page alone: a form's `[name, value]` pairs, for `FormData`. |
 

@@ -16,6 +16,10 @@ pub(super) static MODULES: &[BuiltinModule] = &[
         .lacking("createHook executionAsyncId executionAsyncResource triggerAsyncId"),
     BuiltinModule::script("buffer", include_str!("buffer/index.js")).lacking("SlowBuffer resolveObjectURL transcode"),
     BuiltinModule::script("console", include_str!("console.js")).lacking("context createTask"),
+    BuiltinModule::script("crypto", include_str!("crypto.js")).lacking(
+        "createCipheriv createDecipheriv createHash createHmac createSign createVerify generateKeyPair \
+        generateKeyPairSync hash pbkdf2 pbkdf2Sync randomFill scrypt scryptSync sign timingSafeEqual verify",
+    ),
     BuiltinModule::script("events", include_str!("events.js")).lacking("EventEmitterAsyncResource"),
     BuiltinModule::script("os", include_str!("os.js")).lacking("getPriority setPriority version"),
     BuiltinModule::script("path", include_str!("path.js")).lacking("matchesGlob"),
@@ -37,6 +41,8 @@ pub(super) static MODULES: &[BuiltinModule] = &[
         setTraceSigInt transferableAbortController transferableAbortSignal",
     ),
     BuiltinModule::script("util/types", include_str!("util/types.js")),
+    BuiltinModule::script("worker_threads", include_str!("worker_threads.js"))
+        .lacking("BroadcastChannel Worker getEnvironmentData receiveMessageOnPort setEnvironmentData"),
     BuiltinModule::table("internal/natives", &natives::NATIVES),
     BuiltinModule::script("internal/assert/diff", include_str!("assert/diff.js")),
     BuiltinModule::script("internal/assert/error", include_str!("assert/error.js")),

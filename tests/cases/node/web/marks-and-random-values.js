@@ -19,3 +19,5 @@ const words = new Uint32Array(6);
 crypto.getRandomValues(words.subarray(1, 5));
 console.log([...words].map(Boolean));
 try { crypto.getRandomValues(new Float64Array(1)); } catch (error) { console.log(error.name, error.message); }
+const { randomBytes, randomInt, randomUUID } = require('node:crypto');
+console.log(randomBytes(4).toString('hex').length, randomUUID().length, [...new Set(Array.from({ length: 200 }, () => randomInt(1, 4)))].sort());
