@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::callbacks::Callback;
 use super::sequence::{Direction, Sequence, charge_bulk, in_memory, index_from_either_end};
+use crate::builtins::typed_array::TypedArray;
 use crate::heap::Value;
 use crate::runtime::{Call, Completion, Vm};
 
@@ -76,11 +77,10 @@ fn search<S: Sequence>(vm: &mut Vm, call: Call, direction: Direction, sameness: 
     let range = searched_range(vm, call, direction, sequence.length())?;
     let matches_oddly =
         sameness == Sameness::SameValueZero && (wanted.is_undefined() || wanted.as_number().is_some_and(f64::is_nan));
-    if let Some(array) = sequence.as_plain(vm).filter(|_| !matches_oddly) {
-        let cells = &array.cells()[in_memory(range.clone())];
-        let found = scan_for(cells, wanted, direction);
-        let scanned = found.map(|offset| if direction == Direction::Forward { offset } else { cells.len() - offset });
-        charge_bulk(vm, scanned.unwrap_or(cells.len()))?;
+    if !matches_oddly && let Some(found) = scan_storage(vm, sequence, range.clone(), wanted, direction) {
+        let count = (range.end - range.start) as usize;
+        let scanned = found.map(|offset| if direction == Direction::Forward { offset } else { count - offset });
+        charge_bulk(vm, scanned.unwrap_or(count))?;
         return Ok(found.map(|offset| range.start + offset as u64));
     }
     for index in direction.through(range) {
@@ -108,26 +108,49 @@ fn searched_range(vm: &mut Vm, call: Call, direction: Direction, length: u64) ->
     Ok(0..length.min((last + 1.0) as u64))
 }
 
-/// Finds an element that is `===` to `wanted`. Its type is examined once, so that the loop mostly just compares bits.
-fn scan_for(cells: &[Cell<Value>], wanted: Value, direction: Direction) -> Option<usize> {
+/// The offset in `range` of an element that is `===` to `wanted`. The outer `None` means that the storage cannot tell.
+#[inline]
+fn scan_storage(
+    vm: &Vm,
+    sequence: impl Sequence,
+    range: Range<u64>,
+    wanted: Value,
+    direction: Direction,
+) -> Option<Option<usize>> {
+    if let Some(array) = sequence.as_plain(vm) {
+        return Some(scan_cells(&array.cells()[in_memory(range)], wanted, direction));
+    }
+    let array = sequence.object().downcast::<TypedArray>().filter(|array| range.end <= array.element_count() as u64)?;
+    let (bytes, encoded, range) = (array.bytes(), array.kind.sole_encoding(wanted)?, in_memory(range));
+    Some(match (array.kind.size(), direction) {
+        (1, Direction::Forward) => memchr::memchr(encoded[0], &bytes[range]),
+        (1, Direction::Backward) => memchr::memrchr(encoded[0], &bytes[range]),
+        (2, _) => scan(&bytes.as_chunks::<2>().0[range], direction, |element| element[..] == encoded[..2]),
+        (4, _) => scan(&bytes.as_chunks::<4>().0[range], direction, |element| element[..] == encoded[..4]),
+        _ => scan(&bytes.as_chunks().0[range], direction, |element| *element == encoded),
+    })
+}
+
+/// The type of `wanted` is examined once, so that the loop mostly just compares bits.
+fn scan_cells(cells: &[Cell<Value>], wanted: Value, direction: Direction) -> Option<usize> {
     if let Some(number) = wanted.as_number().filter(|&number| number != 0.0 && !number.is_nan()) {
         let (compact, double) = (Value::from(number), Value::double(number));
-        scan(cells, direction, |element| element.is(compact) | element.is(double))
+        scan(cells, direction, |cell| cell.get().is(compact) | cell.get().is(double))
     } else if let Some(number) = wanted.as_number() {
-        scan(cells, direction, |element| element.as_number() == Some(number))
+        scan(cells, direction, |cell| cell.get().as_number() == Some(number))
     } else if let Some(string) = wanted.as_string() {
-        scan(cells, direction, |element| element.as_string() == Some(string))
+        scan(cells, direction, |cell| cell.get().as_string() == Some(string))
     } else if wanted.is_bigint() {
-        scan(cells, direction, |element| element.strictly_equals(wanted))
+        scan(cells, direction, |cell| cell.get().strictly_equals(wanted))
     } else {
-        scan(cells, direction, |element| element.is(wanted))
+        scan(cells, direction, |cell| cell.get().is(wanted))
     }
 }
 
 #[inline(always)]
-fn scan(cells: &[Cell<Value>], direction: Direction, matches: impl Fn(Value) -> bool) -> Option<usize> {
+fn scan<T>(items: &[T], direction: Direction, matches: impl Fn(&T) -> bool) -> Option<usize> {
     match direction {
-        Direction::Forward => cells.iter().position(|cell| matches(cell.get())),
-        Direction::Backward => cells.iter().rposition(|cell| matches(cell.get())),
+        Direction::Forward => items.iter().position(matches),
+        Direction::Backward => items.iter().rposition(matches),
     }
 }

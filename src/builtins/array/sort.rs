@@ -3,7 +3,7 @@
 use super::copying::{new_dense_array, push_elements};
 use super::merge_sort::{sort_by_halves, sort_by_runs};
 use super::sequence::{ArrayLike, Sequence};
-use crate::heap::{Object, Value};
+use crate::heap::{JsString, Object, Value};
 use crate::runtime::{Call, Completion, PlainArray, Vm};
 
 pub fn sort(vm: &mut Vm, call: Call) -> Completion<Value> {
@@ -71,10 +71,16 @@ fn sort_copy(vm: &mut Vm, copy: PlainArray, comparator: Option<Object>) -> Compl
 fn sort_primitives_as_text(vm: &mut Vm, items: &mut [Value]) -> Completion<()> {
     charge_for_sorting(vm, items.len())?;
     let texts = items.iter().map(|&item| vm.to_string(item)).collect::<Completion<Vec<_>>>()?;
-    let mut keyed: Vec<_> = texts.iter().map(|text| text.units()).zip(items.iter().copied()).collect();
-    keyed.sort_by_key(|&(text, _)| text);
-    items.iter_mut().zip(keyed).for_each(|(item, (_, sorted))| *item = sorted);
+    let mut keyed: Vec<_> = (0..items.len()).map(|index| (opening_of(texts[index]), index, items[index])).collect();
+    keyed.sort_by(|left, right| left.0.cmp(&right.0).then_with(|| texts[left.1].units().cmp(&texts[right.1].units())));
+    items.iter_mut().zip(keyed).for_each(|(item, (_, _, sorted))| *item = sorted);
     Ok(())
+}
+
+/// The first eight code units as one number, which settles most comparisons without a visit to the strings.
+fn opening_of(text: JsString) -> u128 {
+    let units = text.units();
+    (0..8).fold(0, |opening, index| opening << 16 | u128::from(units.get(index).unwrap_or(0)))
 }
 
 /// The elements of a typed array, in a comparator's order. They are pinned.

@@ -125,6 +125,14 @@ impl Kind {
         Ok(encoded)
     }
 
+    /// The bytes of the elements that equal a number, if there can be such elements and they all have the same bytes.
+    pub(crate) fn sole_encoding(self, number: Value) -> Option<Encoded> {
+        let mut encoded = Encoded::default();
+        self.store_number(&mut encoded, 0, number)?;
+        let has_two_signs = matches!(self, Kind::Float32 | Kind::Float64) && number.as_number() == Some(0.0);
+        (self.load_number(&encoded, 0)?.strictly_equals(number) && !has_two_signs).then_some(encoded)
+    }
+
     /// Sorts elements by value, with -0 before 0 and `NaN` last.
     pub(super) fn sort(self, bytes: &mut [u8]) {
         match self {

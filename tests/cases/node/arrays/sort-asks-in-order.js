@@ -15,3 +15,4 @@ console.log(new Float64Array([NaN, 0, -0, -Infinity, 2, -1]).sort());
 
 const shrinking = [4, 3, 2, 1];
 console.log(shrinking.sort((a, b) => ((shrinking.length = 0), a - b)));
+console.log(JSON.stringify(['same start b', 'same start a', 'a\0', 'a', '€a', 'ÿb', '', 1, '1', 1n].sort().map((x) => typeof x + x)));
