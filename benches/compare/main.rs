@@ -17,7 +17,9 @@ fn main() -> ExitCode {
         true => group != "sweep",
         false => filters.iter().any(|filter| format!("{group}/{name}").contains(filter)),
     };
-    match workloads::prepare(is_wanted).and_then(|workloads| workloads.chunk_by(|a, b| a.group == b.group).try_for_each(report)) {
+    match workloads::prepare(is_wanted)
+        .and_then(|workloads| workloads.chunk_by(|a, b| a.group == b.group).try_for_each(report))
+    {
         Ok(()) => ExitCode::SUCCESS,
         Err(problem) => {
             eprintln!("error: {problem}");
@@ -40,7 +42,9 @@ fn report(group: &[Workload]) -> Result<(), Box<dyn std::error::Error>> {
         print!("{:<30}{:>9.1}{megabytes:>7.0}", workload.name, seconds * 1e3);
         for ((peer, theirs), sum) in peers.iter().zip(&results[1..]).zip(&mut logarithms) {
             if theirs.output != *output {
-                return Err(format!("{} prints {output:?}, but {:?} on {}", workload.name, theirs.output, peer.name()).into());
+                return Err(
+                    format!("{} prints {output:?}, but {:?} on {}", workload.name, theirs.output, peer.name()).into()
+                );
             }
             *sum += (theirs.seconds / seconds).ln();
             print!("{:>15.2}x{:>7.0}", theirs.seconds / seconds, theirs.megabytes);

@@ -40,13 +40,18 @@ impl Engine {
         };
         let program = std::env::var(variable).unwrap_or_else(|_| default.to_owned());
         let started = Command::new(&program).args(options).arg(file).stdout(Stdio::piped()).spawn();
-        let mut child = started.map_err(|cause| format!("cannot start {program} ({cause}); set {variable} to its path"))?;
+        let mut child =
+            started.map_err(|cause| format!("cannot start {program} ({cause}); set {variable} to its path"))?;
         let output = read_to_string(child.stdout.take().ok_or("no output")?)?;
         let ended = child.wait4()?;
         if !ended.status.success() {
             return Err(format!("{} failed on {}", self.name(), file.display()).into());
         }
-        Ok(Measurement { seconds: (ended.rusage.utime + ended.rusage.stime).as_secs_f64(), megabytes: ended.rusage.maxrss as f64 / 1e6, output })
+        Ok(Measurement {
+            seconds: (ended.rusage.utime + ended.rusage.stime).as_secs_f64(),
+            megabytes: ended.rusage.maxrss as f64 / 1e6,
+            output,
+        })
     }
 }
 

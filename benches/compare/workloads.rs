@@ -19,7 +19,8 @@ const OCTANE: [(&str, f64); 8] = [
     ("splay", 0.3),
     ("navier-stokes", 0.12),
 ];
-const LIBRARIES: [(&str, &str); 3] = [("acorn", "acorn/dist/acorn.js"), ("marked", "marked/lib/marked.umd.js"), ("lodash", "lodash/lodash.js")];
+const LIBRARIES: [(&str, &str); 3] =
+    [("acorn", "acorn/dist/acorn.js"), ("marked", "marked/lib/marked.umd.js"), ("lodash", "lodash/lodash.js")];
 const SWEEP_SIZES: [u32; 3] = [3_000, 30_000, 300_000];
 const INTERPRETERS: &[Engine] = &[Engine::QuickJs, Engine::JitlessNode];
 
@@ -33,9 +34,13 @@ pub struct Workload {
 type Fallible<T> = Result<T, Box<dyn Error>>;
 
 pub fn prepare(is_wanted: impl Fn(&str, &str) -> bool) -> Fallible<Vec<Workload>> {
-    let (sources, scratch) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("benches"), Path::new(env!("CARGO_TARGET_TMPDIR")).join("workloads"));
+    let (sources, scratch) = (
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("benches"),
+        Path::new(env!("CARGO_TARGET_TMPDIR")).join("workloads"),
+    );
     fs::create_dir_all(&scratch)?;
-    let (own, package) = (|path: &str| fs::read_to_string(sources.join(path)), |path: &str| read_package(&scratch, path));
+    let (own, package) =
+        (|path: &str| fs::read_to_string(sources.join(path)), |path: &str| read_package(&scratch, path));
     let mut workloads = Vec::new();
     let mut add = |group, name: &str, peers, text: &dyn Fn() -> Fallible<String>| -> Fallible<()> {
         if is_wanted(group, name) {
@@ -47,26 +52,42 @@ pub fn prepare(is_wanted: impl Fn(&str, &str) -> bool) -> Fallible<Vec<Workload>
     };
     for (name, share) in OCTANE {
         let octane = |file: &str| package(&format!("benchmark-octane/lib/octane/{file}.js"));
-        add("octane", name, INTERPRETERS, &|| Ok(format!("{}\n{}\nvar SHARE = {share};\n{}", octane("base")?, octane(name)?, own("octane.js")?)))?;
+        add("octane", name, INTERPRETERS, &|| {
+            Ok(format!("{}\n{}\nvar SHARE = {share};\n{}", octane("base")?, octane(name)?, own("octane.js")?))
+        })?;
     }
     for (name, path) in LIBRARIES {
         add("libraries", name, INTERPRETERS, &|| {
             let (code, sample) = (package(path)?, serde_json::to_string(&package("lodash/lodash.js")?)?);
-            let library = format!("const module = {{ exports: {{}} }}, exports = module.exports;\n{code}\nreturn module.exports;");
-            Ok(format!("const library = (function () {{ {library} }})();\nconst SAMPLE = {sample};\n{}", own(&format!("libraries/{name}.js"))?))
+            let library = format!(
+                "const module = {{ exports: {{}} }}, exports = module.exports;\n{code}\nreturn module.exports;"
+            );
+            Ok(format!(
+                "const library = (function () {{ {library} }})();\nconst SAMPLE = {sample};\n{}",
+                own(&format!("libraries/{name}.js"))?
+            ))
         })?;
     }
     for (group, peers) in [("modern", INTERPRETERS), ("memory", &[Engine::QuickJs]), ("host", &[Engine::Node])] {
-        let mut files = fs::read_dir(sources.join(group))?.map(|entry| Ok(entry?.path())).collect::<Fallible<Vec<_>>>()?;
+        let mut files =
+            fs::read_dir(sources.join(group))?.map(|entry| Ok(entry?.path())).collect::<Fallible<Vec<_>>>()?;
         files.sort();
         for file in files {
-            add(group, &file.file_stem().unwrap_or_default().to_string_lossy(), peers, &|| Ok(fs::read_to_string(&file)?))?;
+            add(group, &file.file_stem().unwrap_or_default().to_string_lossy(), peers, &|| {
+                Ok(fs::read_to_string(&file)?)
+            })?;
         }
     }
     let sweep = own("sweep.js")?;
-    for name in sweep.lines().filter_map(|line| line.strip_prefix("  ")?.strip_suffix("(n) {")).filter(|name| name.chars().all(char::is_alphanumeric)) {
+    for name in sweep
+        .lines()
+        .filter_map(|line| line.strip_prefix("  ")?.strip_suffix("(n) {"))
+        .filter(|name| name.chars().all(char::is_alphanumeric))
+    {
         for size in SWEEP_SIZES {
-            add("sweep", &format!("{name}-{size}"), &[Engine::QuickJs], &|| Ok(format!("{sweep}\nconsole.log(String(cases.{name}({size})));")))?;
+            add("sweep", &format!("{name}-{size}"), &[Engine::QuickJs], &|| {
+                Ok(format!("{sweep}\nconsole.log(String(cases.{name}({size})));"))
+            })?;
         }
     }
     Ok(workloads)
@@ -75,7 +96,11 @@ pub fn prepare(is_wanted: impl Fn(&str, &str) -> bool) -> Fallible<Vec<Workload>
 fn read_package(scratch: &Path, path: &str) -> Fallible<String> {
     let file = scratch.join("node_modules").join(path);
     if !file.exists() {
-        let npm = Command::new("npm").args(["install", "--silent", "--ignore-scripts", "--prefix"]).arg(scratch).args(PACKAGES).status();
+        let npm = Command::new("npm")
+            .args(["install", "--silent", "--ignore-scripts", "--prefix"])
+            .arg(scratch)
+            .args(PACKAGES)
+            .status();
         npm.ok().filter(|status| status.success()).ok_or("npm could not install the benchmark's packages")?;
     }
     Ok(fs::read_to_string(file)?)

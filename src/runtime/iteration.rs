@@ -79,6 +79,15 @@ impl Vm {
 
     /// Appends to an array that no program has seen yet.
     pub fn append_iterable(&mut self, array: super::PlainArray, iterable: Value) -> Completion<()> {
+        self.append_iterable_or(array, iterable, |vm| vm.not_iterable(iterable))
+    }
+
+    pub(crate) fn append_iterable_or(
+        &mut self,
+        array: super::PlainArray,
+        iterable: Value,
+        refuse: impl FnOnce(&mut Vm) -> Throw,
+    ) -> Completion<()> {
         if let Some(source) = self.as_plainly_iterable(iterable).and_then(|source| self.as_plain_array(source)) {
             let start = array.cells().len();
             self.charge(source.cells().len() / 4)?;
@@ -87,10 +96,11 @@ impl Vm {
             return Ok(());
         }
         self.pin(array);
-        self.iterate(iterable, |_, value| {
+        let record = self.try_get_iterator(iterable)?.ok_or_else(|| refuse(self))?;
+        while let Some(value) = self.scoped(|vm| vm.step_iterator(record))? {
             array.push(value);
-            Ok(())
-        })
+        }
+        Ok(())
     }
 
     /// An array that nobody could tell from its iterator being used, so that a loop may count through it.

@@ -62,14 +62,9 @@ impl<'a> Lowering<'a> {
             steps.push(self.apply(spread.unwrap_or_default().start, [value], move |vm, frame, [value]| {
                 let array = PlainArray::unseen(frame.get(slot).known_object());
                 match spread {
-                    Some(span)
-                        if !value.is_object()
-                            && !value.is_string()
-                            && (value.is_nullish() || vm.get_method(value, "@@iterator")?.is_none()) =>
-                    {
-                        return Err(not_iterable(vm, frame, value, Some(span)));
+                    Some(span) => {
+                        vm.append_iterable_or(array, value, |vm| not_iterable(vm, frame, value, Some(span)))?
                     }
-                    Some(_) => vm.append_iterable(array, value)?,
                     None => array.push(value),
                 }
                 Ok(Value::UNDEFINED)

@@ -1,0 +1,3 @@
+function greet(name) {
+  console.log("hello", name;
+}

@@ -1,0 +1,3 @@
+const ping = () => pong();
+const pong = () => ping();
+ping();

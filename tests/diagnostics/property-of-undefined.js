@@ -1,0 +1,5 @@
+const user = { name: "Ada" };
+function city(person) {
+  return person.address.city;
+}
+[user].map(city);

@@ -1,0 +1,3 @@
+(async () => {
+  await new Promise(() => {});
+})();
