@@ -16,12 +16,12 @@ pub use phases::NodeLoop;
 
 use crate::heap::Value;
 use crate::hosts::library::{BuiltinModule, Library};
-use crate::hosts::{console, web};
+use crate::hosts::web;
 use crate::runtime::{Call, Completion, Member, Vm, builtin, lazy, method, tag};
 
 static GLOBALS: &[Member] = &[
     lazy("global", |vm| Ok(vm.global().into())).enumerable(),
-    lazy("console", console::global),
+    lazy("console", library::global_console),
     lazy("Buffer", |vm| modules::builtin_member(vm, "buffer", "Buffer")),
     builtin("process", &process::PROCESS),
     method("queueMicrotask", 1, queue_microtask).enumerable(),

@@ -156,10 +156,6 @@ impl Inspector<'_> {
             entries.sort();
         }
         entries.extend(more_items(size - items.len()));
-        if self.options.show_hidden && matches!(subject.kind, Kind::CollectionIterator { .. }) {
-            let (key, tag) = (self.vm.key("@@toStringTag"), self.vm.get(subject.object, "@@toStringTag")?);
-            entries.push(self.property(subject.object, key, Property::data(tag, Attributes::HIDDEN), level, 2)?);
-        }
         Ok(entries)
     }
 

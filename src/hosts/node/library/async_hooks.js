@@ -5,6 +5,7 @@
 'use strict';
 
 const { getContext, setContext } = require('internal/natives');
+const { defineLacking } = require('internal/classes');
 const { checkObject, checkType } = require('internal/errors');
 
 function callInContext(context, callback, thisArg, args) {
@@ -53,6 +54,8 @@ class AsyncResource {
     return new AsyncResource(type || 'bound-anonymous-fn').bind(callback, thisArg);
   }
 }
+
+defineLacking(AsyncResource.prototype, 'AsyncResource.prototype', { methods: ['triggerAsyncId'] });
 
 /** @template T */
 class AsyncLocalStorage {

@@ -23,4 +23,16 @@ function defineHidden(object, key, value) {
   return Object.defineProperty(object, key, { value, writable: true, configurable: true, enumerable: false });
 }
 
-module.exports = { defineClass, defineHidden };
+/**
+ * Makes each of Node's members that we lack say so when it is used. A module's own functions are listed in Rust.
+ * @param {{ methods?: string[], values?: string[] }} members
+ */
+function defineLacking(object, owner, { methods = [], values = [] }) {
+  const refusal = (name) => () => {
+    throw require('internal/natives').unsupported(`${owner}.${name}`);
+  };
+  for (const name of methods) defineHidden(object, name, refusal(name));
+  for (const name of values) Object.defineProperty(object, name, { get: refusal(name) });
+}
+
+module.exports = { defineClass, defineHidden, defineLacking };

@@ -1,4 +1,4 @@
-// `node:console`: the global console, and the class for consoles that write to other streams.
+// `console.Console`: the class for consoles that write to other streams.
 'use strict';
 
 const { newConsole, globalConsole } = require('internal/natives');
@@ -16,6 +16,5 @@ function Console(first, second) {
   return newConsole((new.target ?? Console).prototype, stdout, stderr, settings, groupIndentation);
 }
 
-module.exports = globalConsole();
-Object.setPrototypeOf(Object.getPrototypeOf(module.exports), Console.prototype);
-module.exports.Console = Console;
+Object.setPrototypeOf(Object.getPrototypeOf(globalConsole()), Console.prototype);
+module.exports = Console;

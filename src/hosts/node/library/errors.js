@@ -1,7 +1,7 @@
 // Node's errors that carry a `code`, and the checks of arguments that throw them.
 'use strict';
 
-const { codedError, invalidType, outOfRange, unsupported, inspect, kindOf } = require('internal/natives');
+const { codedError, invalidType, outOfRange, inspect, kindOf } = require('internal/natives');
 
 /** Each code's class and message. The errors for a wrong type or range are worded in Rust, which throws them too. */
 const MESSAGES = {
@@ -117,7 +117,6 @@ module.exports = {
   newError,
   invalidType,
   outOfRange,
-  unsupported,
   isError,
   whenAborted,
   checkType,

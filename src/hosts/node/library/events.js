@@ -332,9 +332,13 @@ function on(source, name, options = {}) {
 /** The option by which `readline` yields each line itself rather than an array of it. */
 Object.defineProperty(on, 'PICK', { value: Symbol('pick') });
 
-function requireEmitter(emitter) {
-  if (typeof emitter?.listeners !== 'function') throw invalidType('emitter', 'an instance of EventEmitter', emitter);
-  return emitter;
+function getEventListeners(source, name) {
+  if (typeof source?.listeners === 'function') return source.listeners(name);
+  if (!(source instanceof EventTarget))
+    throw invalidType('emitter', 'an instance of EventEmitter or EventTarget', source);
+  return require('internal/web/event_target')
+    .listenersOf(source, name)
+    .map(({ callback, original = callback }) => original);
 }
 
 /** An EventTarget never warns here, so its limit is only remembered. */
@@ -347,12 +351,8 @@ module.exports = Object.assign(EventEmitter, {
   errorMonitor,
   once,
   on,
-  getEventListeners(source, name) {
-    const { EventTarget, listenersOf } = require('internal/web/event_target');
-    if (!(source instanceof EventTarget)) return requireEmitter(source).listeners(name);
-    return listenersOf(source, name).map(({ callback, original = callback }) => original);
-  },
-  listenerCount: (emitter, name) => requireEmitter(emitter).listenerCount(name),
+  getEventListeners,
+  listenerCount: (emitter, name) => getEventListeners(emitter, name).length,
   getMaxListeners: (source) => source.getMaxListeners?.() ?? targetLimits.get(source) ?? defaultMaxListeners,
   setMaxListeners(limit = defaultMaxListeners, ...sources) {
     checkLimit(limit, 'setMaxListeners');

@@ -8,6 +8,9 @@ mod natives;
 pub use encoding::Encoding;
 
 use super::modules::{BuiltinModule, builtin_member, require_builtin};
+use crate::heap::Value;
+use crate::hosts::console;
+use crate::runtime::{Completion, Member, Vm, lazy};
 
 pub(super) static MODULES: &[BuiltinModule] = &[
     BuiltinModule::script("assert", include_str!("assert/index.js")).lacking("Assert CallTracker"),
@@ -15,7 +18,7 @@ pub(super) static MODULES: &[BuiltinModule] = &[
     BuiltinModule::script("async_hooks", include_str!("async_hooks.js"))
         .lacking("createHook executionAsyncId executionAsyncResource triggerAsyncId"),
     BuiltinModule::script("buffer", include_str!("buffer/index.js")).lacking("SlowBuffer resolveObjectURL transcode"),
-    BuiltinModule::script("console", include_str!("console.js")).lacking("context createTask"),
+    BuiltinModule::made_by("console", global_console).lacking("context createTask"),
     BuiltinModule::script("crypto", include_str!("crypto.js")).lacking(
         "createCipheriv createDecipheriv createHash createHmac createSign createVerify generateKeyPair \
         generateKeyPairSync hash pbkdf2 pbkdf2Sync randomFill scrypt scryptSync sign timingSafeEqual verify",
@@ -35,9 +38,9 @@ pub(super) static MODULES: &[BuiltinModule] = &[
     BuiltinModule::script("string_decoder", include_str!("string_decoder.js")),
     BuiltinModule::made_by("sys", |vm| require_builtin(vm, "util")),
     BuiltinModule::script("url", include_str!("url.js"))
-        .lacking("Url URLPattern domainToUnicode fileURLToPathBuffer parse resolveObject urlToHttpOptions"),
+        .lacking("URLPattern domainToUnicode fileURLToPathBuffer resolveObject urlToHttpOptions"),
     BuiltinModule::script("util", include_str!("util/index.js")).lacking(
-        "MIMEParams MIMEType diff getCallSites getSystemErrorMap getSystemErrorMessage getSystemErrorName parseEnv \
+        "MIMEParams MIMEType convertProcessSignalToExitCode diff getCallSites getSystemErrorMap getSystemErrorMessage getSystemErrorName parseEnv \
         setTraceSigInt transferableAbortController transferableAbortSignal",
     ),
     BuiltinModule::script("util/types", include_str!("util/types.js")),
@@ -48,6 +51,7 @@ pub(super) static MODULES: &[BuiltinModule] = &[
     BuiltinModule::script("internal/assert/error", include_str!("assert/error.js")),
     BuiltinModule::script("internal/buffer/numbers", include_str!("buffer/numbers.js")),
     BuiltinModule::script("internal/classes", include_str!("classes.js")),
+    BuiltinModule::script("internal/console", include_str!("console.js")),
     BuiltinModule::script("internal/errors", include_str!("errors.js")),
     BuiltinModule::script("internal/readline/interface", include_str!("readline/interface.js")),
     BuiltinModule::script("internal/stream/duplex", include_str!("stream/duplex.js")),
@@ -62,3 +66,12 @@ pub(super) static MODULES: &[BuiltinModule] = &[
     BuiltinModule::script("internal/util/equality", include_str!("util/equality.js")),
     BuiltinModule::script("internal/util/parse_args", include_str!("util/parse_args.js")),
 ];
+
+/// The console that both hosts have, with the class that only Node's has.
+pub(super) fn global_console(vm: &mut Vm) -> Completion<Value> {
+    static CLASS: &[Member] = &[lazy("Console", |vm| require_builtin(vm, "internal/console")).enumerable()];
+    let console = console::global(vm)?;
+    let object = vm.to_object(console)?;
+    vm.install(object, CLASS);
+    Ok(console)
+}

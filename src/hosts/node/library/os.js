@@ -1,6 +1,8 @@
 // `node:os`. It describes one fixed machine, so that runs repeat and a program learns nothing of the real one.
 'use strict';
 
+const { defineLacking } = require('internal/classes');
+
 const PROCESSORS = 4;
 const MEMORY = 8 * 2 ** 30;
 
@@ -30,3 +32,4 @@ module.exports = {
   uptime: () => process.uptime(),
   userInfo: () => ({ uid: 1000, gid: 1000, username: 'user', homedir: module.exports.homedir(), shell: null }),
 };
+defineLacking(module.exports, 'os', { values: ['constants'] });

@@ -1,7 +1,8 @@
 // `node:path`, for POSIX paths, which programs see on every system.
 'use strict';
 
-const { checkObject, checkType, unsupported } = require('internal/errors');
+const { defineLacking } = require('internal/classes');
+const { checkObject, checkType } = require('internal/errors');
 
 function checked(path, name = 'path') {
   checkType(path, name, 'string');
@@ -104,8 +105,4 @@ module.exports = {
   delimiter: ':',
 };
 module.exports.posix = module.exports;
-Object.defineProperty(module.exports, 'win32', {
-  get() {
-    throw unsupported('path.win32');
-  },
-});
+defineLacking(module.exports, 'path', { values: ['win32'] });

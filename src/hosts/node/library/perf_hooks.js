@@ -2,6 +2,7 @@
 'use strict';
 
 const { setInterval, clearInterval } = require('timers');
+const { defineLacking } = require('internal/classes');
 const { outOfRange, checkInteger, checkType } = require('internal/errors');
 
 /** It keeps every distinct value, so its percentiles are exact where Node's are rounded to three digits. */
@@ -95,3 +96,4 @@ for (const name of [
 ]) {
   Object.defineProperty(module.exports, name, { enumerable: true, get: () => globalThis[name] });
 }
+defineLacking(module.exports, 'perf_hooks', { values: ['constants'] });

@@ -4,6 +4,10 @@
 const path = require('path');
 const { newError, invalidType, checkType } = require('internal/errors');
 
+const SLASHED_SCHEME = /^(?:https?|ftp|gopher|file|wss?):$/;
+
+const percentEncode = (character) => `%${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`;
+
 /** @param {string | URL} location */
 function fileURLToPath(location) {
   const url = typeof location === 'string' ? new URL(location) : location;
@@ -17,13 +21,12 @@ function fileURLToPath(location) {
 function pathToFileURL(file) {
   checkType(file, 'path', 'string');
   const absolute = path.join(path.resolve(file), file.endsWith('/') ? '/' : '');
-  const escape = (character) => `%${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`;
-  return new URL(`file://${absolute.replace(/[\0- "#%?[\\\]^|~]/g, escape)}`);
+  return new URL(`file://${absolute.replace(/[\0- "#%?[\\\]^|~]/g, percentEncode)}`);
 }
 
 /** @param {string | URL | object} source a URL, or the parts of one */
 function format(source, options) {
-  if (typeof source === 'string') return new URL(source).href;
+  if (typeof source === 'string') return parse(source).href;
   if (typeof source !== 'object' || source === null) {
     throw invalidType('urlObject', 'one of type object or string', source);
   }
@@ -41,11 +44,44 @@ function formatParts({ protocol, slashes, auth, host, hostname, port, pathname, 
   const scheme = !protocol || protocol.endsWith(':') ? protocol || '' : `${protocol}:`;
   host ||= hostname ? (/^[^[].*:/.test(hostname) ? `[${hostname}]` : hostname) + (port ? `:${port}` : '') : '';
   const user = auth && host ? `${encodeURIComponent(auth).replaceAll('%3A', ':')}@` : '';
-  const hasSlashes = slashes || scheme === 'file:' || (host && /^(https?|ftp|gopher|wss?):$/.test(scheme));
+  const hasSlashes = slashes || scheme === 'file:' || (host && SLASHED_SCHEME.test(scheme));
   const route = (pathname || '').replace(/[#?]/g, encodeURIComponent);
   const parameters = (search || require('querystring').stringify(query)).replaceAll('#', '%23');
   const location = hasSlashes ? `//${user}${host}${prefixed('/', route)}` : user + host + route;
   return scheme + location + prefixed('?', parameters) + prefixed('#', hash);
+}
+
+/** What the older `parse` gives. A part that is missing is null. */
+class Url {
+  constructor() {
+    const parts = 'protocol slashes auth host port hostname hash search query pathname path href';
+    for (const part of parts.split(' ')) this[part] = null;
+  }
+}
+
+/** The older parser, which takes a bare path too, and neither validates nor resolves. */
+function parse(text, parsesQuery, slashesDenoteHost) {
+  checkType(text, 'url', 'string');
+  const url = new Url();
+  const escaped = text.trim().replace(/[\t\n\r "'<>^`{|}]/g, percentEncode);
+  let [, scheme, rest, search, hash] = /^([a-z\d.+-]+:)?([^?#]*)(\?[^#]*)?(#.*)?$/is.exec(escaped);
+  const protocol = scheme?.toLowerCase() ?? null;
+  rest = rest.replaceAll('\\', '/');
+  if (rest.startsWith('//') && (protocol || slashesDenoteHost)) [url.slashes, rest] = [true, rest.slice(2)];
+  if (url.slashes || (protocol && protocol !== 'javascript:' && !SLASHED_SCHEME.test(protocol))) {
+    const [, auth, name, port, route] = /^(?:([^/]*)@)?([^/]*?)(?::(\d*))?(\/.*)?$/s.exec(rest);
+    url.auth = auth === undefined ? null : decodeURIComponent(auth);
+    url.host = name.toLowerCase() + (port ? `:${port}` : '');
+    url.port = port || null;
+    url.hostname = name.toLowerCase().replace(/^\[(.*)]$/, '$1');
+    rest = route ?? (name && SLASHED_SCHEME.test(protocol) ? '/' : '');
+  }
+  const query = search?.slice(1) ?? null;
+  Object.assign(url, { protocol, hash: hash ?? null, search: search ?? null, pathname: rest || null });
+  url.query = parsesQuery ? require('querystring').parse(query) : query;
+  url.path = rest + (search ?? '') || null;
+  url.href = formatParts(url);
+  return url;
 }
 
 /** Unlike `new URL`, it takes a base that is only a path. */
@@ -61,6 +97,8 @@ function domainToASCII(domain) {
 }
 
 module.exports = {
+  Url,
+  parse,
   resolve,
   format,
   domainToASCII,

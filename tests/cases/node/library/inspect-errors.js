@@ -8,7 +8,7 @@ class Named extends Error {
   name = 'Named';
 }
 console.log(new Named('c'), new Error('outer', { cause: new RangeError('inner', { cause: 5 }) }), new AggregateError([new Error('one'), 2], 'many'));
-console.log(Object.assign(new Error('x'), { stack: '' }), Object.assign(new Error('x'), { stack: { a: 1 } }));
+console.log(Object.assign(new Error('x'), { stack: '' }), Object.assign(new Error('x'), { stack: 5 }));
 const changed = withStack(new Error('before'), 'f (a.js:1:1)');
 changed.message = 'after';
 console.log(changed, { nested: [withStack(new TypeError('two\nlines'), 'f (a.js:1:1)', 'g (a.js:2:1)')] });

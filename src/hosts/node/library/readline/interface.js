@@ -5,6 +5,7 @@
 
 const EventEmitter = require('events');
 const { StringDecoder } = require('string_decoder');
+const { defineLacking } = require('internal/classes');
 const { AbortError, newError, whenAborted, checkSignal } = require('internal/errors');
 
 const LINE_END = /\r\n|[\n\r\u2028\u2029]/;
@@ -141,5 +142,7 @@ class Interface extends EventEmitter {
     return (this.#lines ??= on(this, 'line', { close: ['close'], highWaterMark: 1024, [on.PICK]: ([line]) => line }));
   }
 }
+
+defineLacking(Interface.prototype, 'readline.Interface.prototype', { methods: ['clearLine', 'getCursorPos'] });
 
 module.exports = { BaseInterface: Interface, ASK };

@@ -1,8 +1,7 @@
 // `node:stream`: gathers the classes and the functions that connect them.
 'use strict';
 
-const { defineHidden } = require('internal/classes');
-const { unsupported } = require('internal/errors');
+const { defineHidden, defineLacking } = require('internal/classes');
 const { Stream, getDefaultHighWaterMark, setDefaultHighWaterMark } = require('internal/stream/lifecycle');
 const { finished, addAbortSignal, discard } = require('internal/stream/finished');
 const { pipeline } = require('internal/stream/pipeline');
@@ -15,19 +14,10 @@ const PROMISIFIED = Symbol.for('nodejs.util.promisify.custom');
 defineHidden(pipeline, PROMISIFIED, promises.pipeline);
 defineHidden(finished, PROMISIFIED, promises.finished);
 
-const LACKING = [
-  [Readable, 'Readable.', 'fromWeb toWeb'],
-  [Readable.prototype, 'readable.', 'compose wrap'],
-  [Writable, 'Writable.', 'fromWeb toWeb'],
-  [Duplex, 'Duplex.', 'from fromWeb toWeb'],
-];
-for (const [owner, prefix, names] of LACKING) {
-  for (const name of names.split(' ')) {
-    defineHidden(owner, name, () => {
-      throw unsupported(`stream.${prefix}${name}`);
-    });
-  }
-}
+defineLacking(Readable, 'stream.Readable', { methods: ['fromWeb', 'toWeb', 'wrap'] });
+defineLacking(Readable.prototype, 'stream.Readable.prototype', { methods: ['compose', 'wrap'] });
+defineLacking(Writable, 'stream.Writable', { methods: ['fromWeb', 'toWeb'] });
+defineLacking(Duplex, 'stream.Duplex', { methods: ['from', 'fromWeb', 'toWeb'] });
 
 module.exports = Object.assign(Stream, {
   Stream,
