@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::inspect::{Compact, Options, inspect_with, is_builtin_constructor, number_text, unwrap_proxies};
+use super::inspect::{Compact, Options, inspect_with, is_builtin_constructor, make_room, number_text, unwrap_proxies};
 use crate::builtins::{json::JSON, number::NUMBER};
 use crate::heap::{Object, Value};
 use crate::runtime::{Completion, Vm};
@@ -32,12 +32,13 @@ pub fn append_formatted(vm: &mut Vm, text: &mut String, arguments: &[Value], opt
 fn append(vm: &mut Vm, text: &mut String, value: Value, options: Options) -> Completion<()> {
     if let Some(string) = value.as_string() {
         vm.charge(string.len() / 16)?;
-        vm.reserve(text.len() + string.len())?;
+        make_room(vm, text.len() + string.len())?;
         _ = write!(text, "{string}");
     } else if let Some(integer) = value.as_int().filter(|_| !options.colors && !options.numeric_separator) {
         *text += itoa::Buffer::new().format(integer);
     } else {
         *text += &inspect_with(vm, value, options)?;
+        make_room(vm, text.len())?;
     }
     Ok(())
 }
@@ -55,7 +56,7 @@ fn fill_in<'a>(
         template = match (rest.bytes().next(), arguments.split_first()) {
             (Some(specifier @ (b's' | b'd' | b'i' | b'f' | b'j' | b'o' | b'O' | b'c')), Some((&next, others))) => {
                 *text += &convert(vm, specifier, next, options)?;
-                vm.reserve(text.len())?;
+                make_room(vm, text.len())?;
                 arguments = others;
                 &rest[1..]
             }

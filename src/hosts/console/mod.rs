@@ -137,7 +137,7 @@ impl Console {
     fn print_line(&self, vm: &mut Vm, stream: Stream, mut text: String) -> Completion<Value> {
         let indentation = self.group_depth.get() * self.group_indentation;
         if indentation > 0 {
-            vm.reserve(indentation.saturating_mul(text.lines().count() + 1))?;
+            inspect::make_room(vm, indentation.saturating_mul(text.lines().count() + 1))?;
             let margin = " ".repeat(indentation);
             text = [margin.as_str(), &text.replace('\n', &format!("\n{margin}"))].concat();
         }

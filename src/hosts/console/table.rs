@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::inspect::{Kind, Options, display_width, inspect_with, items};
+use super::inspect::{Kind, Options, display_width, inspect_with, items, make_room};
 use crate::heap::{Object, PropertyKey, Value};
 use crate::runtime::{Completion, Vm};
 
@@ -21,7 +21,7 @@ pub fn draw(vm: &mut Vm, data: Object, wanted: Option<Vec<PropertyKey>>, options
         .map(|(heading, cells)| cells.iter().chain([heading]).map(|cell| display_width(cell)).max().unwrap_or(0))
         .collect();
     let height = columns[0].1.len();
-    vm.reserve(widths.iter().map(|width| width + 5).sum::<usize>().saturating_mul(height))?;
+    make_room(vm, widths.iter().map(|width| width + 5).sum::<usize>().saturating_mul(height))?;
     let rule = |[left, middle, right]: [&str; 3]| {
         let segments: Vec<_> = widths.iter().map(|width| "─".repeat(width + 2)).collect();
         [left, &segments.join(middle), right].concat()
@@ -66,6 +66,7 @@ fn keyed(vm: &mut Vm, data: Object, wanted: Option<Vec<PropertyKey>>, options: O
             (None, Some(item)) => vm.enumerable_own_keys(item)?,
             (None, None) => fill(vm, &mut primitives, row, item).map(|()| Vec::new())?,
         };
+        vm.charge(keys.len())?;
         for key in keys {
             let cells = columns.entry(key).or_default();
             if let Some(item) = item.as_object()

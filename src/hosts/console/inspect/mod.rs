@@ -28,7 +28,7 @@ use layout::{Arrangement, Brackets};
 use options::Sorting;
 use style::{Palette, Style};
 
-use crate::heap::{Object, Value};
+use crate::heap::{MAX_STRING_LENGTH, Object, Value};
 use crate::runtime::{Completion, Vm};
 
 /// Once this much text has been made at one depth, objects are only named. A graph that shares its nodes would
@@ -102,7 +102,8 @@ impl Inspector<'_> {
         self.indentation += indent;
         let text = self.value(value, level);
         self.indentation -= indent;
-        text
+        let text = text?;
+        self.spend(text.len(), level).map(|()| text)
     }
 
     fn is_too_deep(&self, level: usize) -> bool {
@@ -196,9 +197,7 @@ impl Inspector<'_> {
         let in_order = if subject.is_list() { entries.len() - subject.keys.len() } else { 0 };
         self.sort(&mut entries[in_order..])?;
         let arrangement = self.arrangement(&subject, entries.len())?;
-        let text = self.lay_out(entries, &brackets, arrangement, level + 1);
-        self.spend(text.len(), level)?;
-        Ok(text)
+        Ok(self.lay_out(entries, &brackets, arrangement, level + 1))
     }
 
     /// Running out of stack cuts the text short. Any other exception goes on.
@@ -235,7 +234,7 @@ impl Inspector<'_> {
         if self.spent[level] > TEXT_BUDGET {
             self.options.depth = Some(-1.0);
         }
-        self.vm.reserve(self.spent[level])?;
+        make_room(self.vm, self.spent[level])?;
         self.vm.charge(length / 16)
     }
 
@@ -252,6 +251,11 @@ impl Inspector<'_> {
             Err(throw) => self.vm.catch(throw).map(Err),
         }
     }
+}
+
+/// Asks before a text grows to this many bytes.
+pub(super) fn make_room(vm: &mut Vm, length: usize) -> Completion<()> {
+    if length > MAX_STRING_LENGTH { Err(vm.invalid_string_length()) } else { vm.reserve(length) }
 }
 
 /// `1 item`, `2 items`
