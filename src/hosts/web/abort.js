@@ -5,7 +5,13 @@ const host = require('internal/host');
 const { DOMException } = require('internal/web/exception');
 const { EventTarget, hooks, defineHandlers, fire } = require('internal/web/event_target');
 const {
-  INTERNAL, defineInterface, requireInternal, refuseArgument, hostError, failedTo, isObject,
+  INTERNAL,
+  defineInterface,
+  requireInternal,
+  refuseArgument,
+  hostError,
+  failedTo,
+  isObject,
 } = require('internal/web/interfaces');
 
 /** @type {(signal: AbortSignal, reason: unknown, options?: { isFromHost: boolean }) => void} */
@@ -59,8 +65,12 @@ class AbortSignal extends EventTarget {
     super();
   }
 
-  get aborted() { return this.#isAborted; }
-  get reason() { return this.#reason; }
+  get aborted() {
+    return this.#isAborted;
+  }
+  get reason() {
+    return this.#reason;
+  }
 
   throwIfAborted() {
     if (this.#isAborted) throw this.#reason;
@@ -92,7 +102,8 @@ class AbortSignal extends EventTarget {
   }
 
   static any(signals) {
-    if (!isObject(signals) || !signals[Symbol.iterator]) refuseArgument('AbortSignal.any', 1, 'signals', 'Array', signals);
+    if (!isObject(signals) || !signals[Symbol.iterator])
+      refuseArgument('AbortSignal.any', 1, 'signals', 'Array', signals);
     const sources = [...signals];
     sources.forEach((source, index) => {
       if (!isSignal(source)) refuseArgument('AbortSignal.any', 1, `signals[${index}]`, 'AbortSignal', source);
@@ -122,7 +133,9 @@ function checkDelay(delay) {
 class AbortController {
   #signal = new AbortSignal(INTERNAL);
 
-  get signal() { return this.#signal; }
+  get signal() {
+    return this.#signal;
+  }
 
   abort(reason = abortError()) {
     abort(this.#signal, reason);

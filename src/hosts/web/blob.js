@@ -4,7 +4,14 @@
 const host = require('internal/host');
 const { encodeText, decodeText, kindOf } = require('internal/web/natives');
 const {
-  CLONE, defineInterface, requireArguments, hostError, failedTo, unsupported, isObject, toUSVString,
+  CLONE,
+  defineInterface,
+  requireArguments,
+  hostError,
+  failedTo,
+  unsupported,
+  isObject,
+  toUSVString,
 } = require('internal/web/interfaces');
 
 /** @type {(value: unknown) => Uint8Array | undefined} A blob's own bytes, which nobody may change. */
@@ -65,16 +72,26 @@ class Blob {
     this.#type = /[^ -~]/.test(type) ? '' : type.toLowerCase();
   }
 
-  get size() { return this.#bytes.length; }
-  get type() { return this.#type; }
+  get size() {
+    return this.#bytes.length;
+  }
+  get type() {
+    return this.#type;
+  }
 
   slice(start = undefined, end = undefined, type = '') {
     return new Blob([this.#bytes.subarray(start, end)], { type });
   }
 
-  arrayBuffer() { return readLater(1, () => this.#bytes.slice().buffer); }
-  bytes() { return readLater(2, () => this.#bytes.slice()); }
-  text() { return readLater(2, () => decodeText(this.#bytes)); }
+  arrayBuffer() {
+    return readLater(1, () => this.#bytes.slice().buffer);
+  }
+  bytes() {
+    return readLater(2, () => this.#bytes.slice());
+  }
+  text() {
+    return readLater(2, () => decodeText(this.#bytes));
+  }
 
   stream() {
     throw unsupported('ReadableStream');
@@ -96,8 +113,12 @@ class File extends Blob {
     this.#lastModified = +(options?.lastModified ?? Date.now()) || 0;
   }
 
-  get name() { return this.#name; }
-  get lastModified() { return this.#lastModified; }
+  get name() {
+    return this.#name;
+  }
+  get lastModified() {
+    return this.#lastModified;
+  }
 
   [CLONE]() {
     return new File([this], this.#name, this);

@@ -57,7 +57,9 @@ class Body {
 
 /** What `body` gives. A program can test for it, and is told by name when it tries to stream. */
 class ReadableStream {
-  get locked() { return false; }
+  get locked() {
+    return false;
+  }
 
   async cancel() {}
 
@@ -104,15 +106,21 @@ const READERS = {
  */
 function defineBodyMembers({ prototype, name: owner }, bodyOf) {
   const accessors = {
-    get body() { return bodyOf(this).bytes && STREAM; },
-    get bodyUsed() { return bodyOf(this).isUsed; },
+    get body() {
+      return bodyOf(this).bytes && STREAM;
+    },
+    get bodyUsed() {
+      return bodyOf(this).isUsed;
+    },
   };
   Object.defineProperties(prototype, Object.getOwnPropertyDescriptors(accessors));
   for (const [name, convert] of Object.entries(READERS)) {
     const operation = `${owner}.${name}`;
     Object.assign(prototype, {
       [name]() {
-        return bodyOf(this).read(operation, (bytes) => convert(bytes, this.headers.get('content-type') ?? '', operation));
+        return bodyOf(this).read(operation, (bytes) =>
+          convert(bytes, this.headers.get('content-type') ?? '', operation),
+        );
       },
     });
   }

@@ -3,9 +3,7 @@
 
 const { isBrowser } = require('internal/host');
 const { kindOf, describe } = require('internal/web/natives');
-const {
-  CLONE, TRANSFER, requireArguments, hostError, failedTo, isObject,
-} = require('internal/web/interfaces');
+const { CLONE, TRANSFER, requireArguments, hostError, failedTo, isObject } = require('internal/web/interfaces');
 
 const ERRORS = { __proto__: null, EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError };
 
@@ -45,7 +43,10 @@ class Copier {
       return handOver;
     }
     if (name !== 'ArrayBuffer') {
-      this.#refuse('Found invalid object in transferList.', `Value at index ${index} does not have a transferable type.`);
+      this.#refuse(
+        'Found invalid object in transferList.',
+        `Value at index ${index} does not have a transferable type.`,
+      );
     }
     this.#copy(object);
     return () => object.transfer(0);
@@ -69,20 +70,33 @@ class Copier {
       const inNode = 'Object that needs transfer was found in message but not listed in transferList';
       this.#refuse(inNode, 'A MessagePort could not be cloned because it was not transferred.');
     }
-    this.#refuse('Cannot clone object of unsupported type.', `${object[Symbol.toStringTag]} object could not be cloned.`);
+    this.#refuse(
+      'Cannot clone object of unsupported type.',
+      `${object[Symbol.toStringTag]} object could not be cloned.`,
+    );
   }
 
   /** Makes a copy that lacks only what could lead back to the original. */
   #startCopy(object, kind) {
     switch (kind) {
-      case 'Object': return {};
-      case 'Array': return new Array(object.length);
-      case 'Map': return new Map();
-      case 'Set': return new Set();
-      case 'Date': return new Date(Date.prototype.getTime.call(object));
-      case 'RegExp': return new RegExp(object.source, object.flags);
-      case 'Error': return new (ERRORS[object.name] ?? Error)();
-      case 'Boolean': case 'Number': case 'String': case 'BigInt':
+      case 'Object':
+        return {};
+      case 'Array':
+        return new Array(object.length);
+      case 'Map':
+        return new Map();
+      case 'Set':
+        return new Set();
+      case 'Date':
+        return new Date(Date.prototype.getTime.call(object));
+      case 'RegExp':
+        return new RegExp(object.source, object.flags);
+      case 'Error':
+        return new (ERRORS[object.name] ?? Error)();
+      case 'Boolean':
+      case 'Number':
+      case 'String':
+      case 'BigInt':
         return Object(globalThis[kind].prototype.valueOf.call(object));
       case 'ArrayBuffer':
         if (object.detached) this.#refuse('An ArrayBuffer is detached and could not be cloned.');
@@ -104,7 +118,10 @@ class Copier {
       for (const key of ['message', 'cause']) {
         const own = Object.getOwnPropertyDescriptor(object, key);
         if (!own || !('value' in own)) continue;
-        Object.defineProperty(copy, key, { ...DEFINED, value: key === 'cause' ? this.#copy(own.value) : `${own.value}` });
+        Object.defineProperty(copy, key, {
+          ...DEFINED,
+          value: key === 'cause' ? this.#copy(own.value) : `${own.value}`,
+        });
       }
     } else if (kind === 'Object' || kind === 'Array') {
       for (const key of Object.keys(object)) {

@@ -5,13 +5,20 @@ const { isBrowser } = require('internal/host');
 const natives = require('internal/web/natives');
 const { DOMException } = require('internal/web/exception');
 const {
-  INSPECT, defineInterface, requireArguments, refuseArgument, hostError, failedTo,
+  INSPECT,
+  defineInterface,
+  requireArguments,
+  refuseArgument,
+  hostError,
+  failedTo,
 } = require('internal/web/interfaces');
 
 const isBufferSource = (value) => ArrayBuffer.isView(value) || natives.kindOf(value) === 'ArrayBuffer';
 
 class TextEncoder {
-  get encoding() { return 'utf-8'; }
+  get encoding() {
+    return 'utf-8';
+  }
 
   encode(input = '') {
     return natives.encodeText(input);
@@ -52,9 +59,15 @@ class TextDecoder {
     this.#ignoreBOM = !!options?.ignoreBOM;
   }
 
-  get encoding() { return this.#encoding; }
-  get fatal() { return this.#fatal; }
-  get ignoreBOM() { return this.#ignoreBOM; }
+  get encoding() {
+    return this.#encoding;
+  }
+  get fatal() {
+    return this.#fatal;
+  }
+  get ignoreBOM() {
+    return this.#ignoreBOM;
+  }
 
   decode(input = new Uint8Array(), options = undefined) {
     const prefix = failedTo('TextDecoder.decode');

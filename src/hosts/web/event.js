@@ -48,19 +48,45 @@ class Event {
     this.#state = new EventState(type, init);
   }
 
-  get type() { return this.#state.type; }
-  get target() { return this.#state.target; }
-  get srcElement() { return this.#state.target; }
-  get currentTarget() { return this.#state.currentTarget; }
-  get eventPhase() { return this.#state.phase; }
-  get bubbles() { return this.#state.bubbles; }
-  get cancelable() { return this.#state.cancelable; }
-  get composed() { return this.#state.composed; }
-  get defaultPrevented() { return this.#state.isCanceled; }
-  get isTrusted() { return this.#state.isTrusted; }
-  get timeStamp() { return this.#state.timeStamp; }
-  get returnValue() { return !this.#state.isCanceled; }
-  get cancelBubble() { return this.#state.isStopped; }
+  get type() {
+    return this.#state.type;
+  }
+  get target() {
+    return this.#state.target;
+  }
+  get srcElement() {
+    return this.#state.target;
+  }
+  get currentTarget() {
+    return this.#state.currentTarget;
+  }
+  get eventPhase() {
+    return this.#state.phase;
+  }
+  get bubbles() {
+    return this.#state.bubbles;
+  }
+  get cancelable() {
+    return this.#state.cancelable;
+  }
+  get composed() {
+    return this.#state.composed;
+  }
+  get defaultPrevented() {
+    return this.#state.isCanceled;
+  }
+  get isTrusted() {
+    return this.#state.isTrusted;
+  }
+  get timeStamp() {
+    return this.#state.timeStamp;
+  }
+  get returnValue() {
+    return !this.#state.isCanceled;
+  }
+  get cancelBubble() {
+    return this.#state.isStopped;
+  }
 
   set returnValue(value) {
     if (!value) this.#state.cancel();
@@ -100,7 +126,9 @@ class CustomEvent extends Event {
     this.#detail = init?.detail ?? null;
   }
 
-  get detail() { return this.#detail; }
+  get detail() {
+    return this.#detail;
+  }
 
   initCustomEvent(type, bubbles = false, cancelable = false, detail = null) {
     this.initEvent(type, bubbles, cancelable);

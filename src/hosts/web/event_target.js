@@ -231,8 +231,16 @@ function defineHandlers(holder, types) {
 }
 
 module.exports = {
-  EventTarget, hooks, dispatch, fire, defineHandlers, getHandler, setHandler,
-  listenersOf, addListener, removeListener,
+  EventTarget,
+  hooks,
+  dispatch,
+  fire,
+  defineHandlers,
+  getHandler,
+  setHandler,
+  listenersOf,
+  addListener,
+  removeListener,
   /** What `window.event` gives. */
   currentEvent: () => currentEvent,
 };

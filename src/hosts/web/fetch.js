@@ -22,10 +22,12 @@ function fetch(input, init = undefined) {
       if (outcome.failure) reject(withCause(error, outcome));
       else resolve(toResponse(outcome, signal));
     });
-    const stopWatching = signal && require('internal/web/abort').onAbort(signal, () => {
-      cancel();
-      reject(signal.reason);
-    });
+    const stopWatching =
+      signal &&
+      require('internal/web/abort').onAbort(signal, () => {
+        cancel();
+        reject(signal.reason);
+      });
   });
   // Node wraps it in one more promise, and the extra tick can be seen.
   return host.isBrowser ? promise : promise.then();

@@ -5,7 +5,13 @@ const host = require('internal/host');
 const { bytesToLatin1, decodeText } = require('internal/web/natives');
 const { Blob, File, concatenate } = require('internal/web/blob');
 const {
-  defineInterface, defineInspection, definePairIteration, requireArguments, refuseArgument, withPair, toUSVString,
+  defineInterface,
+  defineInspection,
+  definePairIteration,
+  requireArguments,
+  refuseArgument,
+  withPair,
+  toUSVString,
 } = require('internal/web/interfaces');
 
 function entry(name, value, fileName) {
@@ -58,7 +64,9 @@ class FormData {
 defineInterface(FormData);
 defineInspection(FormData, (data) => {
   const groups = [...Map.groupBy(data, ([name]) => name)];
-  return Object.fromEntries(groups.map(([name, pairs]) => [name, pairs[1] ? pairs.map((pair) => pair[1]) : pairs[0][1]]));
+  return Object.fromEntries(
+    groups.map(([name, pairs]) => [name, pairs[1] ? pairs.map((pair) => pair[1]) : pairs[0][1]]),
+  );
 });
 
 const BOUNDARY = '----formdata-loopscope-7d1c90b4e2a6';

@@ -3,7 +3,13 @@
 
 const { isBrowser } = require('internal/host');
 const {
-  CLONE, defineInterface, defineInspection, definePairIteration, hostError, failedTo, isObject,
+  CLONE,
+  defineInterface,
+  defineInspection,
+  definePairIteration,
+  hostError,
+  failedTo,
+  isObject,
 } = require('internal/web/interfaces');
 
 /** What a header's name and a method may be made of. */
@@ -68,7 +74,11 @@ class Headers {
     for (const entry of init[Symbol.iterator] ? init : Object.entries(init)) {
       const pair = [...entry];
       if (pair.length !== 2) {
-        refuse('', `Headers constructor: expected name/value pair to be length 2, found ${pair.length}.`, 'Invalid value');
+        refuse(
+          '',
+          `Headers constructor: expected name/value pair to be length 2, found ${pair.length}.`,
+          'Invalid value',
+        );
       }
       this.#add(checkName('append', pair[0]), `${pair[0]}`, checkValue('append', pair[1]));
     }

@@ -85,13 +85,19 @@ function definePairIteration({ prototype, name }, pairsOf) {
   }
   Object.defineProperty(PairIterator.prototype, Symbol.toStringTag, { value: `${name} Iterator`, configurable: true });
   Object.assign(prototype, {
-    entries() { return new PairIterator(this, (pair) => [...pair]); },
+    entries() {
+      return new PairIterator(this, (pair) => [...pair]);
+    },
     forEach(callback, thisArgument = undefined) {
       if (typeof callback !== 'function') refuseArgument(`${name}.forEach`, 1, 'callback', 'function', callback);
       for (const [key, value] of new PairIterator(this, (pair) => pair)) callback.call(thisArgument, value, key, this);
     },
-    keys() { return new PairIterator(this, (pair) => pair[0]); },
-    values() { return new PairIterator(this, (pair) => pair[1]); },
+    keys() {
+      return new PairIterator(this, (pair) => pair[0]);
+    },
+    values() {
+      return new PairIterator(this, (pair) => pair[1]);
+    },
   });
   Object.defineProperty(prototype, Symbol.iterator, { value: prototype.entries, writable: true, configurable: true });
 }
@@ -158,6 +164,21 @@ function unsupported(subject) {
 const isObject = (value) => Object(value) === value;
 
 module.exports = {
-  INSPECT, INTERNAL, CLONE, TRANSFER, defineInterface, defineInspection, definePairIteration, pick, isObject,
-  hostError, failedTo, requireArguments, refuseArgument, requireInternal, unsupported, withPair, toUSVString,
+  INSPECT,
+  INTERNAL,
+  CLONE,
+  TRANSFER,
+  defineInterface,
+  defineInspection,
+  definePairIteration,
+  pick,
+  isObject,
+  hostError,
+  failedTo,
+  requireArguments,
+  refuseArgument,
+  requireInternal,
+  unsupported,
+  withPair,
+  toUSVString,
 };

@@ -5,10 +5,23 @@ const host = require('internal/host');
 const { Event } = require('internal/web/event');
 const { cloneMessage } = require('internal/web/clone');
 const {
-  EventTarget, hooks, dispatch, fire, defineHandlers, listenersOf, addListener, removeListener,
+  EventTarget,
+  hooks,
+  dispatch,
+  fire,
+  defineHandlers,
+  listenersOf,
+  addListener,
+  removeListener,
 } = require('internal/web/event_target');
 const {
-  INTERNAL, CLONE, TRANSFER, defineInterface, requireInternal, requireArguments, refuseArgument,
+  INTERNAL,
+  CLONE,
+  TRANSFER,
+  defineInterface,
+  requireInternal,
+  requireArguments,
+  refuseArgument,
 } = require('internal/web/interfaces');
 
 class MessageEvent extends Event {
@@ -22,11 +35,21 @@ class MessageEvent extends Event {
     if (host.isBrowser && init && init === delivered) this.#init.data = init.data;
   }
 
-  get data() { return this.#init.data; }
-  get origin() { return this.#init.origin; }
-  get lastEventId() { return this.#init.lastEventId; }
-  get source() { return this.#init.source; }
-  get ports() { return this.#init.ports; }
+  get data() {
+    return this.#init.data;
+  }
+  get origin() {
+    return this.#init.origin;
+  }
+  get lastEventId() {
+    return this.#init.lastEventId;
+  }
+  get source() {
+    return this.#init.source;
+  }
+  get ports() {
+    return this.#init.ports;
+  }
 }
 
 /** What a closing port sends after its last message. */

@@ -4,7 +4,15 @@
 const host = require('internal/host');
 const natives = require('internal/web/natives');
 const {
-  INTERNAL, defineInterface, requireInternal, requireArguments, hostError, failedTo, unsupported, isObject, pick,
+  INTERNAL,
+  defineInterface,
+  requireInternal,
+  requireArguments,
+  hostError,
+  failedTo,
+  unsupported,
+  isObject,
+  pick,
 } = require('internal/web/interfaces');
 
 const FIELDS = ['name', 'entryType', 'startTime', 'duration', 'detail'];
@@ -21,11 +29,21 @@ class PerformanceEntry {
     this.#fields = { ...fields, detail };
   }
 
-  get name() { return this.#fields.name; }
-  get entryType() { return this.#fields.entryType; }
-  get startTime() { return this.#fields.startTime; }
-  get duration() { return this.#fields.duration; }
-  get detail() { return this.#fields.detail; }
+  get name() {
+    return this.#fields.name;
+  }
+  get entryType() {
+    return this.#fields.entryType;
+  }
+  get startTime() {
+    return this.#fields.startTime;
+  }
+  get duration() {
+    return this.#fields.duration;
+  }
+  get detail() {
+    return this.#fields.detail;
+  }
 
   toJSON() {
     return pick(this, FIELDS);
@@ -58,7 +76,9 @@ class PerformanceObserverEntryList {
   }
 
   getEntriesByName(name, type = undefined) {
-    return this.getEntries().filter((entry) => entry.name === `${name}` && (type ?? entry.entryType) === entry.entryType);
+    return this.getEntries().filter(
+      (entry) => entry.name === `${name}` && (type ?? entry.entryType) === entry.entryType,
+    );
   }
 }
 
@@ -94,7 +114,9 @@ function notifyObservers() {
 class PerformanceObserver {
   #callback;
 
-  static get supportedEntryTypes() { return ['mark', 'measure']; }
+  static get supportedEntryTypes() {
+    return ['mark', 'measure'];
+  }
 
   constructor(callback) {
     this.#callback = callback;
@@ -139,7 +161,9 @@ class Performance {
     requireInternal(token);
   }
 
-  get timeOrigin() { return natives.timeOrigin; }
+  get timeOrigin() {
+    return natives.timeOrigin;
+  }
 
   mark(name, options = undefined) {
     requireArguments(arguments.length, 'Performance.mark', 'name');
@@ -188,6 +212,10 @@ defineInterface(Performance, { shown: ['timeOrigin'] });
 for (const constructor of [PerformanceMark, PerformanceMeasure, PerformanceObserver]) defineInterface(constructor);
 
 module.exports = {
-  Performance, PerformanceEntry, PerformanceMark, PerformanceMeasure, PerformanceObserver,
+  Performance,
+  PerformanceEntry,
+  PerformanceMark,
+  PerformanceMeasure,
+  PerformanceObserver,
   performance: new Performance(INTERNAL),
 };

@@ -9,8 +9,16 @@ const { defineInterface, requireArguments, hostError, failedTo, isObject } = req
 
 /** The options that a request carries. Of these, only `redirect` matters to the simulated network. */
 const DEFAULTS = {
-  destination: '', referrer: 'about:client', referrerPolicy: '', mode: 'cors', credentials: 'same-origin',
-  cache: 'default', redirect: 'follow', integrity: '', keepalive: false, isReloadNavigation: false,
+  destination: '',
+  referrer: 'about:client',
+  referrerPolicy: '',
+  mode: 'cors',
+  credentials: 'same-origin',
+  cache: 'default',
+  redirect: 'follow',
+  integrity: '',
+  keepalive: false,
+  isReloadNavigation: false,
   isHistoryNavigation: false,
 };
 
@@ -65,7 +73,8 @@ function describeRequest(operation, input, init) {
   if ((init.body != null || inherited) && (method === 'GET' || method === 'HEAD')) {
     refuse(operation, 'Request with GET/HEAD method cannot have body.');
   }
-  if (inherited?.isUsed) refuse(operation, 'Cannot construct a Request with a Request object that has already been used.');
+  if (inherited?.isUsed)
+    refuse(operation, 'Cannot construct a Request with a Request object that has already been used.');
   const body = inherited?.clone() ?? Body.from(init.body, headers);
   if (inherited) inherited.isUsed = true;
   return { url, method, headers, body, signal, options };
@@ -94,9 +103,15 @@ class Request {
     this.#state = describeRequest('Request', input, init);
   }
 
-  get method() { return this.#state.method; }
-  get url() { return this.#state.url; }
-  get headers() { return this.#state.headers; }
+  get method() {
+    return this.#state.method;
+  }
+  get url() {
+    return this.#state.url;
+  }
+  get headers() {
+    return this.#state.headers;
+  }
 
   get signal() {
     const { signal } = this.#state;

@@ -27,7 +27,12 @@ class Response {
     const prefix = failedTo('Response');
     if (status < 200 || status > 599) {
       const inBrowser = `${prefix}The status provided (${status}) is outside the range [200, 599].`;
-      throw hostError(RangeError, undefined, 'init["status"] must be in the range of 200 to 599, inclusive.', inBrowser);
+      throw hostError(
+        RangeError,
+        undefined,
+        'init["status"] must be in the range of 200 to 599, inclusive.',
+        inBrowser,
+      );
     }
     if (source !== null && BODILESS_STATUSES.includes(status)) {
       const inBrowser = `${prefix}Response with null body status cannot have body`;
@@ -62,13 +67,27 @@ class Response {
     return responseWith({ status, headers: seal(new Headers(), [['location', href]]) });
   }
 
-  get type() { return this.#state.type; }
-  get url() { return this.#state.url; }
-  get redirected() { return this.#state.redirected; }
-  get status() { return this.#state.status; }
-  get ok() { return this.#state.status >= 200 && this.#state.status < 300; }
-  get statusText() { return this.#state.statusText; }
-  get headers() { return this.#state.headers; }
+  get type() {
+    return this.#state.type;
+  }
+  get url() {
+    return this.#state.url;
+  }
+  get redirected() {
+    return this.#state.redirected;
+  }
+  get status() {
+    return this.#state.status;
+  }
+  get ok() {
+    return this.#state.status >= 200 && this.#state.status < 300;
+  }
+  get statusText() {
+    return this.#state.statusText;
+  }
+  get headers() {
+    return this.#state.headers;
+  }
 
   clone() {
     const { headers, body } = this.#state;

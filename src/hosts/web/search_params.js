@@ -3,7 +3,15 @@
 
 const { parseQuery, encodeQueryPart } = require('internal/web/natives');
 const {
-  INSPECT, CLONE, defineInterface, definePairIteration, requireArguments, hostError, failedTo, isObject, withPair,
+  INSPECT,
+  CLONE,
+  defineInterface,
+  definePairIteration,
+  requireArguments,
+  hostError,
+  failedTo,
+  isObject,
+  withPair,
   toUSVString,
 } = require('internal/web/interfaces');
 
@@ -19,7 +27,12 @@ function pairsIn(init) {
     const pair = isObject(entry) && entry[Symbol.iterator] ? [...entry] : [];
     if (pair.length === 2) return pair.map(toUSVString);
     const inBrowser = `${failedTo('URLSearchParams')}Sequence initializer must only contain pair elements`;
-    throw hostError(TypeError, 'ERR_INVALID_TUPLE', 'Each query pair must be an iterable [name, value] tuple', inBrowser);
+    throw hostError(
+      TypeError,
+      'ERR_INVALID_TUPLE',
+      'Each query pair must be an iterable [name, value] tuple',
+      inBrowser,
+    );
   });
 }
 
@@ -47,7 +60,9 @@ class URLSearchParams {
     this.#pairs = pairsIn(init);
   }
 
-  get size() { return this.#pairs.length; }
+  get size() {
+    return this.#pairs.length;
+  }
 
   append(name, value) {
     requireArguments(arguments.length, 'URLSearchParams.append', 'name', 'value');

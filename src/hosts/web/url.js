@@ -69,8 +69,12 @@ class URL {
     if (this.#parameters) attach(this.#parameters, this.#parts.search, () => (this.#isQueryStale = true));
   }
 
-  get href() { return this.#current.href; }
-  get origin() { return this.#parts.origin; }
+  get href() {
+    return this.#current.href;
+  }
+  get origin() {
+    return this.#parts.origin;
+  }
 
   set href(value) {
     this.#parts = parseOrThrow(value);
@@ -85,8 +89,12 @@ class URL {
     return this.#parameters;
   }
 
-  toString() { return this.#current.href; }
-  toJSON() { return this.#current.href; }
+  toString() {
+    return this.#current.href;
+  }
+  toJSON() {
+    return this.#current.href;
+  }
 }
 
 Object.defineProperty(URL.prototype, CLONE, { value: null });

@@ -27,7 +27,10 @@ function randomInt(...bounds) {
 }
 
 module.exports = {
-  webcrypto, randomFillSync, randomBytes, randomInt,
+  webcrypto,
+  randomFillSync,
+  randomBytes,
+  randomInt,
   randomUUID: () => webcrypto.randomUUID(),
   getRandomValues: (array) => webcrypto.getRandomValues(array),
 };

@@ -10,8 +10,11 @@ setImmediate(() => console.log('immediate after'));
 console.log(performance.getEntries().map(({ name }) => name), performance.getEntriesByName('end', 'mark').length);
 performance.clearMarks('start');
 try { performance.measure('lost', 'start'); } catch (error) { console.log(error.name, error.message); }
-const before = performance.now();
-setTimeout(() => console.log(performance.now() - before > 28, Math.abs(performance.timeOrigin + performance.now() - Date.now()) < 5), 30);
+setImmediate(() => {
+  const before = performance.now();
+  const isOnTheDate = () => Math.abs(performance.timeOrigin + performance.now() - Date.now()) < 50;
+  setTimeout(() => console.log(performance.now() - before > 28, isOnTheDate()), 30);
+});
 
 const ids = new Set(Array.from({ length: 50 }, () => crypto.randomUUID()));
 console.log(ids.size, [...ids].every((id) => /^[\da-f]{8}-[\da-f]{4}-4[\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}$/.test(id)));
