@@ -25,6 +25,7 @@ static HOST: Builtin = Builtin::object(
         method("microtaskCheckpoint", 0, |_, _| Ok(Value::UNDEFINED)),
         method("setTimer", 2, set_timer),
         method("numberPort", 0, number_port),
+        method("isServingPort", 1, is_serving_port),
         method("queueMessage", 2, queue_message),
         method("queueClose", 1, queue_close),
         method("baseURL", 0, |_, _| Ok(Value::UNDEFINED)),
@@ -49,6 +50,11 @@ fn number_port(vm: &mut Vm, _: Call) -> Completion<Value> {
     Ok(count.replace(count.get() + 1).into())
 }
 
+fn is_serving_port(vm: &mut Vm, call: Call) -> Completion<Value> {
+    let port = vm.to_uint32(call.arg(0))?;
+    Ok((NodeLoop::of(vm).ports.serving.get() == Some(port)).into())
+}
+
 fn queue_message(vm: &mut Vm, call: Call) -> Completion<Value> {
     let port = vm.to_uint32(call.arg(1))?;
     let task = EventLoop::of(vm).new_task(vm, TaskKind::Message, call.arg(0), &[]);
@@ -69,6 +75,7 @@ pub(super) struct Ports {
     /// By the number of their port.
     messages: RefCell<BTreeMap<u32, VecDeque<Task>>>,
     count: Cell<u32>,
+    serving: Cell<Option<u32>>,
 }
 
 trace_fields!(Ports: messages);
@@ -102,10 +109,12 @@ impl NodeLoop {
     pub(super) fn deliver_messages(&self, vm: &mut Vm, count: u32) -> Completion<()> {
         let mut from = 0;
         while let Some((port, waiting)) = self.ports.first_waiting(from..count) {
+            self.ports.serving.set(Some(port));
             for task in std::iter::from_fn(|| self.ports.pop(port)).take(waiting.max(MESSAGES_IN_A_TURN)) {
                 self.run_callback(vm, task)?;
                 self.drain(vm)?;
             }
+            self.ports.serving.set(None);
             from = port + 1;
         }
         Ok(())

@@ -69,7 +69,6 @@ class MessagePort extends EventTarget {
   #deliveries = 0;
   #isStarted = false;
   #isClosed = false;
-  #isDelivering = false;
 
   static {
     entangle = (first, second) => {
@@ -98,17 +97,22 @@ class MessagePort extends EventTarget {
     if (typeof callback === 'function') this.once?.('close', callback);
     if (this.#isClosed) return;
     this.#isClosed = true;
-    // Node finishes the batch that it is working through.
-    if (host.isBrowser || !this.#isDelivering) this.#inbox.clear();
+    if (this.#isDeaf) this.#inbox.clear();
     const peer = this.#peer;
-    if (peer) this.#peer = peer.#peer = null;
+    this.#peer = null;
     host.queueClose?.(() => {
       peer?.#receive(HANG_UP);
       fire(this, 'close');
     });
   }
 
+  /** Node goes on serving a port that is closed in the middle of its turn. */
+  get #isDeaf() {
+    return this.#isClosed && !host.isServingPort?.(this.#number);
+  }
+
   #receive(message) {
+    if (this.#isDeaf) return;
     this.#inbox.add(message);
     this.#queueDeliveries();
   }
@@ -129,7 +133,6 @@ class MessagePort extends EventTarget {
     if (!message || (!this.#isStarted && message !== HANG_UP)) return;
     this.#inbox.delete(message);
     if (message === HANG_UP) return this.close();
-    this.#isDelivering = this.#deliveries > 0;
     // A port that has been transferred counts as made when it arrives.
     for (const port of message.ports) port.#number = host.numberPort?.();
     delivered = message;

@@ -11,6 +11,7 @@
 //! | `queueMessage(callback, port)` | Queues the task that delivers a message. |
 //! | `baseURL()` | What a relative URL is resolved against, if anything. |
 //! | `numberPort()` | In Node alone: the number of a new port, for `queueMessage`. |
+//! | `isServingPort(number)` | In Node alone: whether that port's messages are being delivered. |
 //! | `queueClose(callback)` | In Node alone: queues a port's `close` event. |
 //! | `formEntries(form)` | In a page alone: a form's `[name, value]` pairs, for `FormData`. |
 
