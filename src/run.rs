@@ -16,6 +16,7 @@ use std::sync::Arc;
 
 use crate::diagnostics::{self, Diagnostic};
 use crate::event_loop::{EventLoop, Hooks, Stop, Surroundings};
+use crate::hosts::browser::{self, Scheduler};
 use crate::hosts::node::{self, NodeLoop};
 use crate::hosts::{Environment, HostKind, Program, Settings, Surface};
 use crate::runtime::{Completion, Halt, Vm};
@@ -70,7 +71,7 @@ impl Execution {
         Environment::install(&mut vm, program, settings, surface);
         match host {
             HostKind::Node => node::install(&mut vm),
-            HostKind::Browser => {}
+            HostKind::Browser => browser::install(&mut vm),
         }
         Execution { vm, host, problem }
     }
@@ -81,7 +82,7 @@ impl Execution {
         }
         let result = match self.host {
             HostKind::Node => NodeLoop::of(&self.vm).run(&mut self.vm),
-            HostKind::Browser => return self.refuse("the browser host is not part of this build"),
+            HostKind::Browser => browser::run(&mut self.vm),
         };
         self.conclude(result)
     }
@@ -120,7 +121,10 @@ impl Execution {
     }
 
     fn end_at_limit(&mut self, halt: Halt, exit_code: i32) -> Outcome {
-        let waiting = self.vm.existing_state::<NodeLoop>().and_then(|node| node.next_timer());
+        let waiting = match self.host {
+            HostKind::Node => NodeLoop::of(&self.vm).next_timer(),
+            HostKind::Browser => Scheduler::of(&self.vm).next_timer(),
+        };
         let diagnostic = diagnostics::describe_limit(&mut self.vm, halt, waiting);
         diagnostic.print(&self.vm);
         Outcome { exit_code, ending: Ending::Limit, message: diagnostic.summary(&self.vm) }

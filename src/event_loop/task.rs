@@ -87,7 +87,8 @@ impl Task {
         Task { this: this.into(), ..self }
     }
 
-    fn call(&self, vm: &mut Vm) -> Completion<()> {
+    /// For a host that has more to do within the task, in [`EventLoop::run_task_as`].
+    pub fn call(&self, vm: &mut Vm) -> Completion<()> {
         let arguments = match self.arguments {
             Some(array) => array.elements().iter().map(|element| element.get()).collect(),
             None => Vec::new(),

@@ -87,6 +87,10 @@ pub fn require_builtin(vm: &mut Vm, name: &str) -> Completion<Value> {
     Ok(exports)
 }
 
+pub fn is_loaded(vm: &Vm, name: &str) -> bool {
+    Library::of(vm).loaded.borrow().contains_key(name)
+}
+
 /// `require(name)[member]`, as a lazy global needs.
 pub fn builtin_member(vm: &mut Vm, name: &str, member: &'static str) -> Completion<Value> {
     let exports = require_builtin(vm, name)?;

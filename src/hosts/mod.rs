@@ -1,5 +1,6 @@
 //! The hosts, which give the event loop its phases and the language its globals, and what they share.
 
+pub mod browser;
 pub mod console;
 mod environment;
 pub mod library;

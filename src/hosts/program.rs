@@ -18,7 +18,7 @@ pub struct Program {
     /// Real and absolute. Code from `-e` or standard input has none.
     pub path: Option<PathBuf>,
     pub source: Arc<Source>,
-    scripts: RwLock<FxHashMap<(String, Discriminant<ScriptKind>), Compiled>>,
+    scripts: RwLock<FxHashMap<(String, usize, Discriminant<ScriptKind>), Compiled>>,
 }
 
 impl Program {
@@ -43,7 +43,8 @@ impl Program {
 
     /// [`Script::compile`], unless a source of this name and text has been compiled as this kind before.
     pub fn compile(&self, source: &Arc<Source>, kind: ScriptKind) -> Result<Arc<Script>, SyntaxError> {
-        let key = (source.name.clone(), discriminant(&kind));
+        // The length tells apart the inline scripts of a page.
+        let key = (source.name.clone(), source.text.len(), discriminant(&kind));
         if let Some((known, result)) = self.scripts.read().unwrap_or_else(PoisonError::into_inner).get(&key)
             && (Arc::ptr_eq(known, source) || known.text == source.text)
         {

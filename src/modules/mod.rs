@@ -153,6 +153,11 @@ pub fn load(vm: &mut Vm, referrer: &str, request: &ModuleRequest) -> Completion<
     Ok(register(vm, key, contents))
 }
 
+/// What a module imports, for a host that must fetch all of it before it links.
+pub fn requests_of(script: &Script) -> Vec<ModuleRequest> {
+    entries::Entries::of(&script.program).requests
+}
+
 /// The JavaScript module of this name, if it has been loaded.
 pub fn find(vm: &mut Vm, name: &str) -> Option<Instance<Module>> {
     vm.state::<Registry>().modules.borrow().get(&(name.to_owned(), String::new())).copied()

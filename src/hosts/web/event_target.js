@@ -15,6 +15,8 @@ const hooks = {
   callHandler: Symbol('callHandler'),
   /** `(type) => void`: a listener has been added or removed. */
   listenersChanged: Symbol('listenersChanged'),
+  /** `() => Map<string, Listener[]>`: the listeners of a target that no constructor made, such as a parsed element. */
+  listeners: Symbol('listeners'),
 };
 
 /**
@@ -41,6 +43,7 @@ class EventTarget {
     tableOf = (target) => {
       if (isObject(target) && #listeners in target) return (target.#listeners ??= new Map());
       if (host.isBrowser && target === globalThis) return globalListeners;
+      if (target?.[hooks.listeners]) return target[hooks.listeners]();
       throw new TypeError(host.isBrowser ? 'Illegal invocation' : 'Value of "this" must be of type EventTarget');
     };
   }

@@ -1,0 +1,63 @@
+//! Turns a tree back into HTML.
+
+use std::io;
+
+use html5ever::serialize::{HtmlSerializer, SerializeOpts, Serializer, TraversalScope};
+use html5ever::{QualName, ns};
+
+use super::tree::{Kind, NodeRef, qualified};
+
+enum Step {
+    /// This node, and with `true` the siblings after it.
+    Open(NodeRef, bool),
+    Close(QualName),
+}
+
+pub fn outer_html(node: NodeRef) -> String {
+    serialize(node.parent(), Some(Step::Open(node, false)))
+}
+
+pub fn inner_html(node: NodeRef) -> String {
+    serialize(Some(node), children(node))
+}
+
+fn children(node: NodeRef) -> Option<Step> {
+    let holder = node.element().and_then(|element| element.content).unwrap_or(node);
+    holder.first_child().map(|child| Step::Open(child, true))
+}
+
+/// `parent` decides whether text is escaped.
+fn serialize(parent: Option<NodeRef>, first: Option<Step>) -> String {
+    let name = parent.and_then(|parent| parent.element().map(|element| element.name.clone()));
+    let options = SerializeOpts { traversal_scope: TraversalScope::ChildrenOnly(name), ..SerializeOpts::default() };
+    let (mut serializer, mut steps) = (HtmlSerializer::new(Vec::new(), options), Vec::from_iter(first));
+    while let Some(step) = steps.pop() {
+        write(&mut serializer, step, &mut steps).expect("a vector takes any bytes");
+    }
+    String::from_utf8_lossy(&serializer.writer).into_owned()
+}
+
+fn write(serializer: &mut impl Serializer, step: Step, steps: &mut Vec<Step>) -> io::Result<()> {
+    let (node, with_siblings) = match step {
+        Step::Open(node, with_siblings) => (node, with_siblings),
+        Step::Close(name) => return serializer.end_elem(name),
+    };
+    steps.extend(node.next_sibling().filter(|_| with_siblings).map(|next| Step::Open(next, true)));
+    match &node.kind {
+        Kind::Text(data) => return serializer.write_text(&data.get().to_string()),
+        Kind::Comment(data) => return serializer.write_comment(&data.get().to_string()),
+        Kind::Doctype(name) => return serializer.write_doctype(name),
+        Kind::Document | Kind::Fragment => {}
+        Kind::Element(element) => {
+            let attributes = element.attributes.borrow();
+            let names: Vec<_> =
+                attributes.iter().map(|(name, _)| QualName::new(None, ns!(), name.as_str().into())).collect();
+            let name = QualName::new(None, element.name.ns.clone(), qualified(&element.name).into());
+            let values = attributes.iter().map(|(_, value)| value.as_str());
+            serializer.start_elem(name.clone(), names.iter().zip(values))?;
+            steps.push(Step::Close(name));
+        }
+    }
+    steps.extend(children(node));
+    Ok(())
+}

@@ -1,0 +1,59 @@
+//! The document's tree. Its shape, parsing and queries are here, and its interfaces are JavaScript, in `library`.
+
+mod controls;
+mod factory;
+mod markup;
+mod natives;
+mod parser;
+mod query;
+pub mod tree;
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+pub use controls::is_checked;
+pub use markup::outer_html;
+pub(super) use natives::NATIVES;
+use tree::NodeRef;
+
+use crate::runtime::Vm;
+use crate::trace_fields;
+
+pub struct Dom {
+    factory: Rc<factory::Factory>,
+    document: Cell<Option<NodeRef>>,
+    focused: Cell<Option<NodeRef>>,
+    /// While the page is being read.
+    parser: RefCell<Option<parser::PageParser>>,
+    /// Counts changes, so that a live collection knows when to look again.
+    version: Cell<u32>,
+}
+
+trace_fields!(Dom: factory, document, focused, parser);
+
+impl Dom {
+    fn of(vm: &mut Vm) -> Rc<Dom> {
+        vm.existing_state().unwrap_or_else(|| {
+            let (heap, shapes, with_handlers) = (vm.heap.clone(), RefCell::default(), RefCell::default());
+            vm.install_state(Dom {
+                factory: Rc::new(factory::Factory { heap, shapes, with_handlers }),
+                document: Cell::new(None),
+                focused: Cell::new(None),
+                parser: RefCell::new(None),
+                version: Cell::new(0),
+            })
+        })
+    }
+
+    /// Like `of`, for whoever is about to change a tree.
+    fn changing(vm: &mut Vm) -> Rc<Dom> {
+        let dom = Dom::of(vm);
+        dom.version.update(|version| version.wrapping_add(1));
+        dom
+    }
+}
+
+/// The page's document. A lone script has none until it asks for it.
+pub fn document(vm: &Vm) -> Option<NodeRef> {
+    vm.existing_state::<Dom>()?.document.get()
+}

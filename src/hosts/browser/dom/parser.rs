@@ -1,0 +1,211 @@
+//! Lets html5ever build our tree, a page one script at a time.
+
+use std::borrow::Cow;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use html5ever::interface::{ElementFlags, NodeOrText, QuirksMode, TreeSink};
+use html5ever::tendril::{StrTendril, TendrilSink};
+use html5ever::{Attribute, ParseOpts, Parser, QualName, TokenizerResult, driver};
+
+use super::factory::Factory;
+use super::tree::{self, Kind, NodeRef, qualified};
+use crate::heap::{Trace, Tracer};
+
+/// Fills an empty document. Its scripts never run.
+pub fn parse_document(factory: Rc<Factory>, document: NodeRef, html: &str) {
+    driver::parse_document(Builder::new(factory, document, false), ParseOpts::default()).one(html);
+}
+
+/// The nodes that `html` stands for inside the element `context`, in a new fragment. Its scripts never run.
+pub fn parse_fragment(factory: Rc<Factory>, context: NodeRef, html: &str) -> NodeRef {
+    let (document, fragment) = (factory.new_node(Kind::Document), factory.new_node(Kind::Fragment));
+    let builder = Builder::new(factory, document, false);
+    driver::parse_fragment_for_element(builder, ParseOpts::default(), context, true, None).one(html);
+    document.first_child().inspect(|root| move_children(root, fragment));
+    fragment
+}
+
+fn move_children(from: &NodeRef, to: NodeRef) {
+    while let Some(child) = from.first_child() {
+        tree::insert(to, child, None);
+    }
+}
+
+pub struct PageParser(Parser<Builder>);
+
+impl PageParser {
+    pub fn new(factory: Rc<Factory>, document: NodeRef, html: &str) -> PageParser {
+        let parser = driver::parse_document(Builder::new(factory, document, true), ParseOpts::default());
+        parser.input_buffer.push_back(html.into());
+        PageParser(parser)
+    }
+
+    /// Parses `written` and then the page, as far as the end of the next script. With no script left, it ends.
+    pub fn next_script(&self, written: &str) -> Option<NodeRef> {
+        self.0.input_buffer.push_front(written.into());
+        loop {
+            match self.0.tokenizer.feed(&self.0.input_buffer) {
+                TokenizerResult::Script(script) => return Some(script),
+                TokenizerResult::EncodingIndicator(_) => {}
+                TokenizerResult::Done => break,
+            }
+        }
+        self.0.tokenizer.end();
+        None
+    }
+
+    /// Parses markup that has no script, at the point that the page has reached.
+    pub fn write(&self, written: &str) {
+        let input = html5ever::buffer_queue::BufferQueue::default();
+        input.push_back(written.into());
+        while !matches!(self.0.tokenizer.feed(&input), TokenizerResult::Done) {}
+    }
+
+    /// The nodes that have entered the tree since the last call.
+    pub fn take_insertions(&self) -> Vec<NodeRef> {
+        self.builder().insertions.take()
+    }
+
+    fn builder(&self) -> &Builder {
+        &self.0.tokenizer.sink.sink
+    }
+}
+
+impl Trace for PageParser {
+    fn trace(&self, tracer: &mut Tracer) {
+        struct Marker<'a>(RefCell<&'a mut Tracer>);
+        impl html5ever::interface::Tracer for Marker<'_> {
+            type Handle = NodeRef;
+            fn trace_handle(&self, node: &NodeRef) {
+                node.trace(&mut self.0.borrow_mut());
+            }
+        }
+        self.builder().insertions.trace(tracer);
+        self.0.tokenizer.sink.trace_handles(&Marker(tracer.into()));
+    }
+}
+
+struct Builder {
+    factory: Rc<Factory>,
+    document: NodeRef,
+    is_page: bool,
+    insertions: RefCell<Vec<NodeRef>>,
+}
+
+impl Builder {
+    fn new(factory: Rc<Factory>, document: NodeRef, is_page: bool) -> Builder {
+        Builder { factory, document, is_page, insertions: RefCell::default() }
+    }
+
+    fn insert(&self, parent: NodeRef, child: NodeOrText<NodeRef>, next: Option<NodeRef>) {
+        let node = match child {
+            // A script may have moved the open elements about, and the tree must not become a ring.
+            NodeOrText::AppendNode(node) if tree::contains(node, parent) => return,
+            NodeOrText::AppendNode(node) => node,
+            NodeOrText::AppendText(text) => {
+                let (heap, previous) =
+                    (&self.factory.heap, next.map_or(parent.last_child(), |next| next.previous_sibling()));
+                let text = heap.new_str(&text);
+                if let Some(data) = previous.as_deref().and_then(|previous| previous.text())
+                    && let Some(joined) = heap.concat(data.get(), text)
+                {
+                    return data.set(joined);
+                }
+                self.factory.new_node(Kind::Text(Cell::new(text)))
+            }
+        };
+        tree::insert(parent, node, next);
+        if self.is_page {
+            self.insertions.borrow_mut().push(node);
+        }
+    }
+}
+
+fn to_pair(attribute: Attribute) -> (String, String) {
+    (qualified(&attribute.name), attribute.value.into())
+}
+
+impl TreeSink for Builder {
+    type Handle = NodeRef;
+    type Output = ();
+    type ElemName<'a> = &'a QualName;
+
+    fn finish(self) {}
+
+    /// Every text is some document.
+    fn parse_error(&self, _: Cow<'static, str>) {}
+
+    /// Quirks are a matter of layout.
+    fn set_quirks_mode(&self, _: QuirksMode) {}
+
+    fn get_document(&self) -> NodeRef {
+        self.document
+    }
+
+    fn elem_name<'a>(&'a self, node: &'a NodeRef) -> &'a QualName {
+        &node.element().expect("the parser asks only about elements").name
+    }
+
+    fn get_template_contents(&self, template: &NodeRef) -> NodeRef {
+        template.element().and_then(|element| element.content).unwrap_or(*template)
+    }
+
+    fn same_node(&self, one: &NodeRef, other: &NodeRef) -> bool {
+        tree::same(*one, *other)
+    }
+
+    fn create_element(&self, name: QualName, attributes: Vec<Attribute>, _: ElementFlags) -> NodeRef {
+        let node = self.factory.new_element(name, attributes.into_iter().map(to_pair).collect());
+        node.element().inspect(|element| element.has_started.set(!self.is_page));
+        node
+    }
+
+    fn create_comment(&self, text: StrTendril) -> NodeRef {
+        self.factory.new_node(Kind::Comment(Cell::new(self.factory.heap.new_str(&text))))
+    }
+
+    fn create_pi(&self, _: StrTendril, data: StrTendril) -> NodeRef {
+        self.create_comment(data)
+    }
+
+    fn append(&self, parent: &NodeRef, child: NodeOrText<NodeRef>) {
+        self.insert(*parent, child, None);
+    }
+
+    fn append_before_sibling(&self, sibling: &NodeRef, child: NodeOrText<NodeRef>) {
+        if let Some(parent) = sibling.parent() {
+            self.insert(parent, child, Some(*sibling));
+        }
+    }
+
+    fn append_based_on_parent_node(&self, table: &NodeRef, fallback: &NodeRef, child: NodeOrText<NodeRef>) {
+        if table.parent().is_some() { self.append_before_sibling(table, child) } else { self.append(fallback, child) }
+    }
+
+    fn append_doctype_to_document(&self, name: StrTendril, _: StrTendril, _: StrTendril) {
+        tree::insert(self.document, self.factory.new_node(Kind::Doctype(name.into())), None);
+    }
+
+    fn add_attrs_if_missing(&self, node: &NodeRef, attributes: Vec<Attribute>) {
+        let missing = attributes.into_iter().map(to_pair).filter(|(name, _)| !node.has_attribute(name));
+        for (name, value) in missing {
+            if name.starts_with("on") {
+                self.factory.with_handlers.borrow_mut().push(*node);
+            }
+            node.element().inspect(|element| element.set_attribute(name, Some(value)));
+        }
+    }
+
+    fn remove_from_parent(&self, node: &NodeRef) {
+        tree::detach(*node);
+    }
+
+    fn reparent_children(&self, node: &NodeRef, parent: &NodeRef) {
+        move_children(node, *parent);
+    }
+
+    fn allow_declarative_shadow_roots(&self, _: &NodeRef) -> bool {
+        false
+    }
+}
