@@ -23,11 +23,6 @@ function promisify(original) {
 }
 promisify.custom = Symbol.for('nodejs.util.promisify.custom');
 
-// These two take their callback first.
-for (const name of ['setTimeout', 'setImmediate']) {
-  Object.defineProperty(require('timers')[name], promisify.custom, { get: () => require('timers/promises')[name] });
-}
-
 /** The callback runs in a tick of its own, so that what it throws is an uncaught error and not a rejection. */
 function callbackify(original) {
   checkType(original, 'original', 'function');
