@@ -16,6 +16,9 @@ pub const THREAD_STACK: usize = 512 << 20;
 /// What a VM may use of that. The rest is for the parser and for dropping trees.
 pub const VM_STACK: usize = THREAD_STACK - (100 << 20);
 
+/// How much more than was expected a difference shows.
+const MOST_EXTRA_BYTES: usize = 4096;
+
 /// What a program printed, and how it exited.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Snapshot {
@@ -40,7 +43,12 @@ impl TestResult {
     /// What differs, with `-` before the expected lines and `+` before the actual ones.
     pub fn difference(&self) -> String {
         let Some(expected) = &self.expected else { return "it has no snapshot\n".to_owned() };
-        let mut text = similar::TextDiff::from_lines(&expected.stdout, &self.actual.stdout).unified_diff().to_string();
+        let shown = self.actual.stdout.floor_char_boundary(expected.stdout.len() + MOST_EXTRA_BYTES);
+        let (actual, rest) = self.actual.stdout.split_at(shown);
+        let mut text = similar::TextDiff::from_lines(expected.stdout.as_str(), actual).unified_diff().to_string();
+        if !rest.is_empty() {
+            text += &format!("+... and {} more bytes\n", rest.len());
+        }
         if expected.exit_code != self.actual.exit_code {
             text += &format!("-exit code {}\n+exit code {}\n", expected.exit_code, self.actual.exit_code);
         }

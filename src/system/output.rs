@@ -59,6 +59,9 @@ impl Output for StandardStreams {
     }
 }
 
+/// Beyond this, `Captured` acts as a closed pipe, so that a loop that prints for ever cannot fill the memory.
+const MOST_CAPTURED_BYTES: usize = 128 << 20;
+
 /// Keeps what is printed.
 #[derive(Default)]
 pub struct Captured {
@@ -73,6 +76,7 @@ impl Captured {
 
 impl Output for Captured {
     fn write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
-        self.streams[stream as usize].borrow_mut().write_all(bytes)
+        let mut kept = self.streams[stream as usize].borrow_mut();
+        if kept.len() > MOST_CAPTURED_BYTES { Err(io::ErrorKind::BrokenPipe.into()) } else { kept.write_all(bytes) }
     }
 }

@@ -15,19 +15,19 @@ use crate::hosts::Environment;
 use crate::hosts::node::errors::throw_coded;
 use crate::hosts::node::modules::require_builtin;
 use crate::interpreter::{Script, ScriptKind, Source};
-use crate::modules::{self, Contents, Loader, ModuleRequest, Obstacle};
+use crate::modules::{self, Contents, ImportStage, Loader, ModuleRequest, Obstacle};
 use crate::runtime::{Call, Completion, Native, Throw, Vm};
 
 pub(super) struct NodeLoader;
 
 impl Loader for NodeLoader {
     /// As counted in Node 24, so that an `import()` keeps its place among other promises.
-    fn ticks_after(&self, stage: modules::ImportStage) -> u32 {
+    fn ticks_after(&self, stage: ImportStage) -> u32 {
         match stage {
-            modules::ImportStage::Loaded { new_levels: 0 } => 1,
-            modules::ImportStage::Loaded { new_levels } => 2 + 2 * new_levels,
-            modules::ImportStage::Failed => 3,
-            modules::ImportStage::Evaluated => 4,
+            ImportStage::Loaded { new_levels: 0 } => 1,
+            ImportStage::Loaded { new_levels } => 2 + 2 * new_levels,
+            ImportStage::Failed => 3,
+            ImportStage::Evaluated => 4,
         }
     }
 

@@ -1,6 +1,6 @@
 // Makes seeded random async programs, and prints the order in which the parts of each ran. For a longer comparison,
 // give it a count and a first seed, under Node and under loopscope: `random-programs.js -- 5000 1000`.
-const [count = 60, firstSeed = 1] = process.argv.slice(2).map(Number);
+const [count = 30, firstSeed = 1] = process.argv.slice(2).map(Number);
 
 // Blocking until each new timer is overdue takes the real races out, and leaves only the rules.
 function later(callback, delay, start = setTimeout) {

@@ -1,0 +1,121 @@
+//! The loop's doors: a chooser can reach every order of a race, and an observer sees every task.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::rc::Rc;
+
+use loopscope::Execution;
+use loopscope::event_loop::{Alternative, Chooser, Event, Hooks, Observer, Race, Time};
+use loopscope::hosts::{Program, Settings, Surface};
+use loopscope::runtime::Vm;
+use loopscope::system::{Captured, Files, MemoryFiles, Stream};
+
+const MAIN: &str = "/app/main.js";
+
+fn files_with(text: &str) -> Rc<MemoryFiles> {
+    let files = Rc::new(MemoryFiles::default());
+    files.add(MAIN, text);
+    files
+}
+
+fn printed_by(files: Rc<dyn Files>, hooks: Hooks) -> String {
+    let (program, output) = (Program::read(&*files, Path::new(MAIN)).unwrap(), Rc::new(Captured::default()));
+    let mut settings = Settings::default();
+    settings.access.write.push("/app".into());
+    let outcome =
+        Execution::new(program, settings.into(), Surface { files, ..Surface::new(output.clone()) }, hooks).run();
+    assert_eq!(outcome.message, "");
+    output.text(Stream::Stdout)
+}
+
+/// Tries every sequence of choices in turn, as an odometer counts.
+#[derive(Default)]
+struct Odometer {
+    /// The alternative to take at each race, and how many there are.
+    wheels: RefCell<Vec<(usize, usize)>>,
+    position: Cell<usize>,
+}
+
+impl Chooser for Odometer {
+    fn choose(&self, _: &Vm, _: Race, alternatives: &[Alternative]) -> usize {
+        let (mut wheels, position) = (self.wheels.borrow_mut(), self.position.replace(self.position.get() + 1));
+        if position == wheels.len() {
+            wheels.push((0, alternatives.len()));
+        }
+        wheels[position].0
+    }
+
+    fn jitter(&self) -> Time {
+        Time::from_millis(5)
+    }
+}
+
+impl Odometer {
+    fn advance(&self) -> bool {
+        self.position.set(0);
+        let mut wheels = self.wheels.borrow_mut();
+        while wheels.pop_if(|(taken, count)| *taken + 1 == *count).is_some() {}
+        wheels.last_mut().map(|(taken, _)| *taken += 1).is_some()
+    }
+}
+
+fn orders(text: &str) -> Vec<String> {
+    let text = format!("const fs = require('fs'), say = (name) => () => process.stdout.write(name); {text}");
+    let (odometer, mut orders) = (Rc::new(Odometer::default()), BTreeSet::new());
+    loop {
+        orders.insert(printed_by(files_with(&text), Hooks { chooser: Some(odometer.clone()), observer: None }));
+        if !odometer.advance() {
+            return orders.into_iter().collect();
+        }
+    }
+}
+
+#[test]
+fn real_races_go_both_ways() {
+    assert_eq!(orders("setTimeout(say('a')); setImmediate(say('b'))"), ["ab", "ba"]);
+    assert_eq!(orders("setTimeout(say('a'), 2); setTimeout(say('b'), 1)"), ["ab", "ba"]);
+    assert_eq!(orders("fs.readFile(__filename, say('a')); fs.readFile(__filename, say('b'))"), ["ab", "ba"]);
+    assert_eq!(orders("fs.stat(__filename, say('a')); setTimeout(say('b'), 20)"), ["ab", "ba"]);
+}
+
+#[test]
+fn fixed_orders_stay_fixed() {
+    assert_eq!(orders("fs.stat(__filename, () => { setTimeout(say('b')); setImmediate(say('a')); })"), ["ab"]);
+    assert_eq!(orders("setTimeout(say('a'), 5); setTimeout(say('b'), 5); setTimeout(say('c'), 20)"), ["abc"]);
+    assert_eq!(orders("fs.readFile(__filename, say('b')); setImmediate(say('a'))"), ["ab"]);
+    assert_eq!(orders("fs.stat(__filename, say('a')); setTimeout(say('b'), 100)"), ["ab"]);
+}
+
+#[derive(Default)]
+struct Log(RefCell<Vec<String>>);
+
+impl Observer for Log {
+    fn observe(&self, _: &Vm, now: Time, event: Event) {
+        if let Event::Started(task) = event {
+            self.0.borrow_mut().push(format!("{:?} at {}", task.kind, now.as_millis()));
+        }
+    }
+}
+
+#[test]
+fn an_observer_sees_each_task_start() {
+    let (log, files) = (Rc::new(Log::default()), files_with("setTimeout(() => process.nextTick(Object), 30)"));
+    printed_by(files, Hooks { chooser: None, observer: Some(log.clone()) });
+    assert_eq!(*log.0.borrow(), ["Script at 0", "Timeout at 30", "Tick at 30", "Lifecycle at 30", "Lifecycle at 30"]);
+}
+
+#[test]
+fn a_layer_in_memory_keeps_writes_from_its_base() {
+    let base = files_with(
+        "const fs = require('fs');
+        fs.mkdirSync('/app/made');
+        fs.writeFileSync('/app/made/note', 'one');
+        fs.appendFileSync('/app/made/note', ' two');
+        fs.renameSync('/app/made', '/app/moved');
+        fs.unlinkSync(__filename);
+        console.log(fs.readdirSync('/app'), fs.readFileSync('/app/moved/note', 'utf8'));",
+    );
+    assert_eq!(printed_by(Rc::new(MemoryFiles::over(base.clone())), Hooks::default()), "[ 'moved' ] one two\n");
+    assert_eq!(base.list(Path::new("/app")).unwrap(), ["main.js"]);
+}
