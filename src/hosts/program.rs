@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use crate::interpreter::{Script, ScriptKind, Source};
 use crate::system::Files;
 
+type Key = (String, usize, Discriminant<ScriptKind>);
 type Compiled = (Arc<Source>, Result<Arc<Script>, SyntaxError>);
 
 /// Any number of runs, on any thread, can share one, and then each file is parsed once.
@@ -18,7 +19,7 @@ pub struct Program {
     /// Real and absolute. Code from `-e` or standard input has none.
     pub path: Option<PathBuf>,
     pub source: Arc<Source>,
-    scripts: RwLock<FxHashMap<(String, usize, Discriminant<ScriptKind>), Compiled>>,
+    scripts: RwLock<FxHashMap<Key, Compiled>>,
 }
 
 impl Program {

@@ -17,7 +17,7 @@ pub use phases::NodeLoop;
 use crate::heap::Value;
 use crate::hosts::library::{BuiltinModule, Library};
 use crate::hosts::web;
-use crate::runtime::{Call, Completion, Member, Vm, builtin, lazy, method, tag};
+use crate::runtime::{Builtin, Call, Completion, Member, Vm, builtin, constant, lazy, method, tag};
 
 static GLOBALS: &[Member] = &[
     lazy("global", |vm| Ok(vm.global().into())).enumerable(),
@@ -25,8 +25,19 @@ static GLOBALS: &[Member] = &[
     lazy("Buffer", |vm| modules::builtin_member(vm, "buffer", "Buffer")),
     builtin("process", &process::PROCESS),
     method("queueMicrotask", 1, queue_microtask).enumerable(),
+    builtin("navigator", &NAVIGATOR).enumerable(),
     tag("global"),
 ];
+
+static NAVIGATOR: Builtin = Builtin::object(
+    "Navigator",
+    &[
+        constant("hardwareConcurrency", 4.0),
+        Member::text("language", "en-US"),
+        Member::text("platform", "Linux x86_64"),
+        Member::text("userAgent", "Node.js/24"),
+    ],
+);
 
 static LIBRARY: &[&[BuiltinModule]] = &[modules::MODULES, library::MODULES, web::MODULES, web_host::MODULES];
 

@@ -14,7 +14,8 @@ use std::sync::Arc;
 
 pub(super) use commonjs::MODULE;
 pub use file_url::{path_from_url, url_from_path};
-use loopscope_grammar::SyntaxErrorKind;
+use loopscope_grammar::ast::{PatternKind, StatementKind, VariableKind};
+use loopscope_grammar::{SyntaxError, SyntaxErrorKind};
 
 use super::errors::throw_coded;
 use super::fs::throw_file_error;
@@ -32,7 +33,7 @@ use crate::runtime::{Completion, Job, Vm};
 use crate::system::Files;
 use crate::trace_fields;
 
-const COMMONJS: ScriptKind = ScriptKind::FunctionBody(&["exports", "require", "module", "__filename", "__dirname"]);
+const COMMONJS_PARAMETERS: &[&str] = &["exports", "require", "module", "__filename", "__dirname"];
 const UNSETTLED_TOP_LEVEL_AWAIT: i32 = 13;
 
 enum Compiled {
@@ -79,7 +80,7 @@ fn end_entry(vm: &mut Vm, _: Value, outcome: Outcome) -> Completion<()> {
 pub(super) fn note_unsettled_entry(vm: &mut Vm) {
     if vm.state::<Entry>().0.get().is_some_and(|promise| promise.state() == PromiseState::Pending) {
         let code = &vm.state::<Process>().exit_code;
-        code.set(code.get().or(Some(UNSETTLED_TOP_LEVEL_AWAIT)));
+        code.set(code.get().filter(|&code| code != 0).or(Some(UNSETTLED_TOP_LEVEL_AWAIT)));
     }
 }
 
@@ -109,7 +110,10 @@ fn compile(vm: &mut Vm, path: &Path, source: &Arc<Source>) -> Completion<Compile
         _ if environment.program.path.is_none() && Arc::ptr_eq(source, &environment.program.source) => None,
         _ => package::enclosing(vm, path.parent().unwrap_or(path))?.and_then(|package| package.is_module()),
     };
-    let as_commonjs = || environment.program.compile(source, COMMONJS).map(Compiled::CommonJs);
+    let as_commonjs = || {
+        let script = environment.program.compile(source, ScriptKind::FunctionBody(COMMONJS_PARAMETERS))?;
+        redeclared_parameter(&script).map_or(Ok(Compiled::CommonJs(script)), Err)
+    };
     let as_module = || environment.program.compile(source, ScriptKind::Module).map(Compiled::Module);
     let compiled = match is_module {
         Some(true) => as_module(),
@@ -123,6 +127,23 @@ fn compile(vm: &mut Vm, path: &Path, source: &Arc<Source>) -> Completion<Compile
         }),
     };
     compiled.map_err(|error| throw_syntax_error(vm, source, error))
+}
+
+/// Only an ES module can say `const require = ...`.
+fn redeclared_parameter(script: &Script) -> Option<SyntaxError> {
+    let mut declarators = script.program.body.iter().flat_map(|statement| match &statement.kind {
+        StatementKind::Variables(variables) if variables.kind != VariableKind::Var => &variables.declarators[..],
+        _ => &[],
+    });
+    declarators.find_map(|declarator| match &declarator.target.kind {
+        PatternKind::Identifier(name) if COMMONJS_PARAMETERS.contains(&name.as_str()) => Some(SyntaxError {
+            message: format!("Identifier '{name}' has already been declared"),
+            span: declarator.target.span,
+            kind: SyntaxErrorKind::ModuleSyntax,
+            hint: None,
+        }),
+        _ => None,
+    })
 }
 
 fn load_json(vm: &mut Vm, path: &Path) -> Completion<Value> {

@@ -1,0 +1,3 @@
+process.exitCode = 0;
+console.log('waiting');
+await new Promise(() => {});
