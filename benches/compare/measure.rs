@@ -35,7 +35,7 @@ impl Engine {
         let (variable, default, options): (_, _, &[&str]) = match self {
             Engine::Loopscope => ("LOOPSCOPE", env!("CARGO_BIN_EXE_loopscope"), &[]),
             Engine::QuickJs => ("QJS", "qjs", &["--script"]),
-            Engine::JitlessNode => ("NODE", "node", &["--jitless", "--no-expose-wasm"]),
+            Engine::JitlessNode => ("NODE", "node", &["--jitless"]),
             Engine::Node => ("NODE", "node", &[]),
         };
         let program = std::env::var(variable).unwrap_or_else(|_| default.to_owned());
