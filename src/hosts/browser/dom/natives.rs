@@ -323,10 +323,11 @@ fn continue_page(vm: &mut Vm, call: Call) -> Completion<Value> {
     Ok(vm.new_record([("inserted", inserted), ("script", nullable(script))]).into())
 }
 
-/// `(written)`. It gives the new nodes.
+/// `(written)`. It gives the new nodes, the script that it stopped at, if any, and the rest of the markup.
 fn write_to_page(vm: &mut Vm, call: Call) -> Completion<Value> {
     let (written, dom) = (read_markup(vm, call.arg(0))?, Dom::changing(vm));
     let parser = dom.parser.borrow();
-    parser.iter().for_each(|parser| parser.write(&written));
-    Ok(array(vm, parser.iter().flat_map(PageParser::take_insertions)))
+    let (script, rest) = parser.as_ref().map(|parser| parser.write(&written)).unwrap_or_default();
+    let (inserted, rest) = (array(vm, parser.iter().flat_map(PageParser::take_insertions)), vm.new_string(&rest));
+    Ok(vm.new_record([("inserted", inserted), ("script", nullable(script)), ("rest", rest.into())]).into())
 }

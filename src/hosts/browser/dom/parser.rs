@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use html5ever::buffer_queue::BufferQueue;
 use html5ever::interface::{ElementFlags, NodeOrText, QuirksMode, TreeSink};
 use html5ever::tendril::{StrTendril, TendrilSink};
 use html5ever::{Attribute, ParseOpts, Parser, QualName, TokenizerResult, driver};
@@ -44,22 +45,28 @@ impl PageParser {
     /// Parses `written` and then the page, as far as the end of the next script. With no script left, it ends.
     pub fn next_script(&self, written: &str) -> Option<NodeRef> {
         self.0.input_buffer.push_front(written.into());
-        loop {
-            match self.0.tokenizer.feed(&self.0.input_buffer) {
-                TokenizerResult::Script(script) => return Some(script),
-                TokenizerResult::EncodingIndicator(_) => {}
-                TokenizerResult::Done => break,
-            }
+        let script = self.feed(&self.0.input_buffer);
+        if script.is_none() {
+            self.0.tokenizer.end();
         }
-        self.0.tokenizer.end();
-        None
+        script
     }
 
-    /// Parses markup that has no script, at the point that the page has reached.
-    pub fn write(&self, written: &str) {
-        let input = html5ever::buffer_queue::BufferQueue::default();
+    /// Parses `written` alone, at the point that the page has reached. Gives its first script, and what follows that.
+    pub fn write(&self, written: &str) -> (Option<NodeRef>, String) {
+        let input = BufferQueue::default();
         input.push_back(written.into());
-        while !matches!(self.0.tokenizer.feed(&input), TokenizerResult::Done) {}
+        (self.feed(&input), std::iter::from_fn(|| input.pop_front()).map(String::from).collect())
+    }
+
+    fn feed(&self, input: &BufferQueue) -> Option<NodeRef> {
+        loop {
+            match self.0.tokenizer.feed(input) {
+                TokenizerResult::Script(script) => return Some(script),
+                TokenizerResult::EncodingIndicator(_) => {}
+                TokenizerResult::Done => return None,
+            }
+        }
     }
 
     /// The nodes that have entered the tree since the last call.

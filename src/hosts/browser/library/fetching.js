@@ -18,9 +18,12 @@ function fetchSource(url, receive) {
   const deliver = (source) => page.afterFileLatency(function loaded() { receive(source); });
   if (!parts) return deliver(null);
   if (parts.protocol === 'data:') return deliver(toSource(readDataURL(url)));
-  const file = parts.origin === location.origin && !hasRoute('GET', url) && page.readFile(parts.pathname);
-  if (file) deliver(file);
-  else send({ method: 'GET', url }, (reply) => receive(toSource(reply)));
+  if (parts.origin !== location.origin || hasRoute('GET', url)) {
+    return void send({ method: 'GET', url }, (reply) => receive(toSource(reply)));
+  }
+  const file = page.readFile(parts.pathname) ?? null;
+  if (!file) page.warn(`cannot load ${parts.pathname}`, 'put the file beside the page, or give the scenario a route for it');
+  deliver(file);
 }
 
 /**

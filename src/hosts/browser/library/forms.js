@@ -13,7 +13,14 @@ const FIELDS = 'button, fieldset, input, output, select, textarea';
 
 const fieldsOf = (form) => tree.findAll(tree.root(form), FIELDS).filter((field) => formOf(field) === form);
 const isSubmitButton = (element) => element.type === 'submit' || element.type === 'image';
-const validateAll = (form, options) => fieldsOf(form).filter((field) => !validate(field, options)).length === 0;
+const invalidFields = (form, options) => fieldsOf(form).filter((field) => !validate(field, options));
+
+/** Takes the user to the first field that is wrong. */
+function reportValidity(form, options) {
+  const [first] = invalidFields(form, options);
+  if (first) require('internal/browser/focus').focus(first, options);
+  return !first;
+}
 
 /** Fields that share a name come as a list, whose `value` is that of the checked one. */
 function fieldNamed(form, name) {
@@ -42,7 +49,7 @@ function requestSubmit(form, submitter, options) {
   const { SubmitEvent } = require('internal/browser/events');
   const event = new SubmitEvent('submit', { bubbles: true, cancelable: true, submitter });
   state.isSubmitting = true;
-  const isValid = tree.attribute(form, 'novalidate') !== null || submitter?.formNoValidate || validateAll(form, options);
+  const isValid = tree.attribute(form, 'novalidate') !== null || submitter?.formNoValidate || reportValidity(form, options);
   const goesOn = isValid && dispatch(form, event, options);
   state.isSubmitting = false;
   if (goesOn) submit(form, submitter);
@@ -75,8 +82,8 @@ const { prototype } = defineElement('Form', 'form', { strings: 'name target enct
   submit() { submit(this, null); },
   requestSubmit(submitter = null) { requestSubmit(this, submitter); },
   reset() { reset(this); },
-  checkValidity() { return validateAll(this); },
-  reportValidity() { return validateAll(this); },
+  checkValidity() { return invalidFields(this).length === 0; },
+  reportValidity() { return reportValidity(this); },
   [Symbol.iterator]() { return fieldsOf(this).values(); },
 });
 

@@ -14,6 +14,8 @@ const sources = new Map();
 const scriptURLs = new Map();
 const importMap = new Map();
 let inlineCount = 0;
+/** Chromium words the error of an `import()` differently. */
+let unresolvedImport;
 
 function addImportMap(json) {
   for (const [specifier, address] of Object.entries(JSON.parse(json).imports ?? {})) {
@@ -29,7 +31,9 @@ function resolve(specifier, referrer) {
   const base = sources.has(referrer) ? referrer : (scriptURLs.get(referrer) ?? baseURL());
   const url = parseURL(specifier, /^\.{0,2}\//.test(specifier) ? base : undefined);
   if (url) return url.href;
-  throw new TypeError(`Failed to resolve module specifier "${specifier}". Relative references must start with either "/", "./", or "../".`);
+  const advice = 'Relative references must start with either "/", "./", or "../".';
+  const subject = specifier === unresolvedImport ? `'${specifier}'` : `"${specifier}". ${advice}`;
+  throw new TypeError(`Failed to resolve module specifier ${subject}`);
 }
 
 function sourceOf(url) {
@@ -94,7 +98,10 @@ function fetchForImport({ specifier, referrer, start }) {
   try {
     url = resolve(specifier, referrer);
   } catch {
-    return start();
+    unresolvedImport = specifier;
+    start();
+    unresolvedImport = undefined;
+    return;
   }
   fetchGraph(url, () => start());
 }

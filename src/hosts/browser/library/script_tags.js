@@ -20,8 +20,10 @@ const modules = () => require('internal/browser/modules');
 
 /** By URL: the fetches that were started before the parser came to their tags. */
 const preloads = new Map();
-/** What `document.write` has put ahead of the rest of the page, or `null` unless the parser waits for a script. */
-let written = null;
+/** @type {Runner | undefined} A script that was written into the page, and must be fetched before the parser goes on. */
+let writtenScript;
+/** What was written after it. */
+let writtenRest = '';
 /** @type {Runner[]} The scripts that the program made with `async = false`. */
 const inOrder = [];
 
@@ -56,12 +58,16 @@ function parsePage(html) {
 /** Parses until a script is not here yet, or to the end. */
 function parseOn() {
   for (let isBlocked = false; !isBlocked; ) {
-    const { inserted, script } = tree.continuePage(written ?? '');
-    written = script && '';
-    noteParsed(inserted);
-    host.microtaskCheckpoint();
-    if (!script) return finishParsing();
-    const run = startParsed(script);
+    let run = writtenScript;
+    writtenScript = undefined;
+    if (!run) {
+      const { inserted, script } = tree.continuePage(writtenRest);
+      writtenRest = '';
+      noteParsed(inserted);
+      host.microtaskCheckpoint();
+      if (!script) return finishParsing();
+      run = startParsed(script);
+    }
     let hasRun = !run;
     run?.(() => (isBlocked ? loop.queueLoadingStep(parseOn) : (hasRun = true)));
     isBlocked = !hasRun;
@@ -70,18 +76,18 @@ function parseOn() {
 
 /** @returns {Runner | undefined} the script, if the parser must wait for it */
 function startParsed(script) {
-  tree.state(script).keepsOrder = true;
+  const state = Object.assign(tree.state(script), { keepsOrder: true, isParsed: true });
   const [kind, isExternal] = [kindOf(script), script.hasAttribute('src')];
-  const run = prepare(script, { isParsed: true });
-  if (!run || (kind === 'classic' && !isExternal)) return run;
+  const run = prepare(script);
+  state.blocksParser = kind === 'classic' && !(isExternal && (script.async || script.defer));
+  if (!run || state.blocksParser) return run;
   if (script.async) runWhenReady(run);
-  else if (script.defer || kind === 'module') deferred.push(run);
-  else return run;
+  else deferred.push(run);
 }
 
 /** For a script that the program has put in the document. */
 function startInserted(script) {
-  const run = prepare(script, { isParsed: false });
+  const run = prepare(script);
   if (!run) return;
   if (kindOf(script) === 'classic' && !script.hasAttribute('src')) run(() => {});
   else if (script.async) runWhenReady(run);
@@ -106,13 +112,14 @@ function runWhenReady(run) {
  * Starts to fetch whatever a script needs, unless it is not to run.
  * @returns {Runner | undefined}
  */
-function prepare(script, { isParsed }) {
+function prepare(script) {
+  const { isParsed } = tree.state(script);
   const [kind, isExternal, text] = [kindOf(script), script.hasAttribute('src'), script.text];
   if (tree.hasStarted(script) || !kind || !(isExternal || text) || !isConnected(script)) return undefined;
   tree.markStarted(script);
   if (kind === 'importmap') return void attempt(() => modules().addImportMap(text));
   const inline = isExternal ? null : { name: isParsed ? page.entry.name : '<script>', text: isParsed ? page.keepInPlace(text) : text };
-  if (kind === 'classic' && inline) return (next) => (runClassic(script, inline, isParsed), next());
+  if (kind === 'classic' && inline) return (next) => (runClassic(script, inline, isParsed && !progress.currentScript), next());
   const url = inline ? modules().addInline(inline) : script.src;
   const fetch = kind === 'module'
     ? fetching().inAdvance((finish) => modules().fetchGraph(url, finish))
@@ -147,17 +154,26 @@ let hasReopened = false;
 
 /** `document.write`. Once the page has been read, the first call wipes it. */
 function write(html) {
-  if (written !== null && progress.currentScript) {
-    // Markup with a script in it waits until the script that wrote it has ended.
-    if (written || /<script/i.test(html)) written += html;
-    else noteParsed(tree.writeToPage(html));
-    return;
-  }
+  const { currentScript } = progress;
+  if (currentScript && tree.state(currentScript).blocksParser) return writeIntoPage(html);
+  if (currentScript?.hasAttribute('src')) return page.warn('document.write() does nothing in an async or deferred script');
   if (progress.readyState !== 'loading' && !hasReopened) {
     hasReopened = true;
     document.documentElement.innerHTML = '';
   }
   document.body?.insertAdjacentHTML('beforeend', html);
+}
+
+function writeIntoPage(html) {
+  while (html && !writtenScript) {
+    const { inserted, script, rest } = tree.writeToPage(html);
+    noteParsed(inserted);
+    const run = script && startParsed(script);
+    if (run && script.hasAttribute('src')) writtenScript = run;
+    else run?.(() => {});
+    html = rest;
+  }
+  writtenRest += html;
 }
 
 module.exports = { parsePage, startInserted, write };

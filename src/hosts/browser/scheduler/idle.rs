@@ -109,7 +109,13 @@ impl Scheduler {
     }
 
     fn run_with_deadline(&self, vm: &mut Vm, task: Task, deadline: Deadline) -> Completion<()> {
-        self.run_callback(vm, task, |vm| vm.new_instance(&IDLE_DEADLINE, deadline).into())
+        self.run_callback(vm, task, |vm| {
+            // What `scheduler.yield()` inherits from an idle callback.
+            let priority = vm.static_value("background");
+            let context = vm.new_record([("priority", priority)]);
+            vm.set_async_context(context.into());
+            vm.new_instance(&IDLE_DEADLINE, deadline).into()
+        })
     }
 }
 
