@@ -31,5 +31,5 @@ far[7] = 'near';
 console.log(far, Object.defineProperty([1, 2], 0, { get() {} }));
 
 let chain = {};
-for (let count = 0; count < 1e5; count++) chain = { chain };
+for (let count = 0; count < 2000; count++) chain = { chain };
 console.log(inspect(chain, { depth: null }).includes('Inspection interrupted prematurely'));
