@@ -54,6 +54,11 @@ impl EventLoop {
         !self.operations.borrow().is_empty()
     }
 
+    /// Whether an operation has ended by now, in the usual order. Unlike `poll`, it asks the chooser nothing.
+    pub fn has_ended_operation(&self, vm: &Vm) -> bool {
+        self.operations.borrow().next_due().is_some_and(|due| due <= self.now(vm))
+    }
+
     /// The id that the next task will get.
     pub fn next_task_id(&self) -> TaskId {
         TaskId(self.task_count.get())

@@ -77,16 +77,17 @@ fn describe(vm: &mut Vm, exception: Value) -> Completion<Value> {
 }
 
 /// Ends a microtask checkpoint. Whatever is queued already may still catch these rejections.
-pub fn queue_rejections(vm: &mut Vm) {
+pub fn queue_rejections(vm: &mut Vm) -> Completion<()> {
     static ANNOUNCE: Native = Native::new("unhandledrejection", 0, announce_rejections);
     let scheduler = Scheduler::of(vm);
-    queue_late_catches(vm, &scheduler);
+    queue_late_catches(vm, &scheduler)?;
     let rejections = vm.take_unhandled_rejections();
     if !rejections.is_empty() {
         let promises = vm.new_array_from(rejections.iter().map(|rejection| rejection.promise.into()));
         let announce = vm.shared_native(&ANNOUNCE);
-        scheduler.queue(vm, TaskKind::Lifecycle, announce, &[promises.into()]);
+        scheduler.queue(vm, TaskKind::Lifecycle, announce, &[promises.into()])?;
     }
+    Ok(())
 }
 
 fn announce_rejections(vm: &mut Vm, call: Call) -> Completion<Value> {
@@ -104,7 +105,7 @@ fn announce_rejections(vm: &mut Vm, call: Call) -> Completion<Value> {
 }
 
 /// `rejectionhandled` is queued by the very call of `catch`, so this must precede whatever else is queued.
-pub fn queue_late_catches(vm: &mut Vm, scheduler: &Scheduler) {
+pub fn queue_late_catches(vm: &mut Vm, scheduler: &Scheduler) -> Completion<()> {
     static ANNOUNCE: Native = Native::new("rejectionhandled", 0, |vm, call| {
         let promise = call.arg(0).downcast().expect("`queue_late_catches` passes a promise");
         announce(vm, "rejectionhandled", promise).map(Value::from)
@@ -113,9 +114,10 @@ pub fn queue_late_catches(vm: &mut Vm, scheduler: &Scheduler) {
     for promise in caught {
         if vm.peek(promise.object(), ANNOUNCED).is_some_and(Value::is_truthy) {
             let announce = vm.shared_native(&ANNOUNCE);
-            scheduler.queue(vm, TaskKind::Lifecycle, announce, &[promise.into()]);
+            scheduler.queue(vm, TaskKind::Lifecycle, announce, &[promise.into()])?;
         }
     }
+    Ok(())
 }
 
 /// Says whether no listener cancelled the event.

@@ -13,12 +13,13 @@ enum Step {
     Close(QualName),
 }
 
-pub fn outer_html(node: NodeRef) -> String {
-    serialize(node.parent(), Some(Step::Open(node, false)))
+/// Many nodes may share one long text, so both give up at `limit` bytes.
+pub fn outer_html(node: NodeRef, limit: usize) -> Option<String> {
+    serialize(node.parent(), Some(Step::Open(node, false)), limit)
 }
 
-pub fn inner_html(node: NodeRef) -> String {
-    serialize(Some(node), children(node))
+pub fn inner_html(node: NodeRef, limit: usize) -> Option<String> {
+    serialize(Some(node), children(node), limit)
 }
 
 fn children(node: NodeRef) -> Option<Step> {
@@ -27,14 +28,14 @@ fn children(node: NodeRef) -> Option<Step> {
 }
 
 /// `parent` decides whether text is escaped.
-fn serialize(parent: Option<NodeRef>, first: Option<Step>) -> String {
+fn serialize(parent: Option<NodeRef>, first: Option<Step>, limit: usize) -> Option<String> {
     let name = parent.and_then(|parent| parent.element().map(|element| element.name.clone()));
     let options = SerializeOpts { traversal_scope: TraversalScope::ChildrenOnly(name), ..SerializeOpts::default() };
     let (mut serializer, mut steps) = (HtmlSerializer::new(Vec::new(), options), Vec::from_iter(first));
     while let Some(step) = steps.pop() {
-        write(&mut serializer, step, &mut steps).expect("a vector takes any bytes");
+        write(&mut serializer, step, &mut steps).ok().filter(|()| serializer.writer.len() <= limit)?;
     }
-    String::from_utf8_lossy(&serializer.writer).into_owned()
+    String::from_utf8(serializer.writer).ok()
 }
 
 fn write(serializer: &mut impl Serializer, step: Step, steps: &mut Vec<Step>) -> io::Result<()> {

@@ -8,7 +8,7 @@ use super::parser::{self, PageParser};
 use super::query::Selectors;
 use super::tree::{self, Element, Kind, Node, NodeRef, descendants, qualified};
 use super::{Dom, controls, markup};
-use crate::heap::{JsString, Value};
+use crate::heap::{JsString, MAX_STRING_LENGTH, Value};
 use crate::runtime::{Builtin, Call, Completion, Vm, method};
 
 pub static NATIVES: Builtin = Builtin::object(
@@ -40,6 +40,7 @@ pub static NATIVES: Builtin = Builtin::object(
         method("insert", 3, insert),
         method("remove", 1, remove),
         method("version", 0, |vm, _| Ok(Dom::of(vm).version.get().into())),
+        method("childrenVersion", 1, |vm, call| Ok(node(vm, call, 0)?.version.get().into())),
         method("data", 1, |vm, call| Ok(nullable(node(vm, call, 0)?.data().map(Cell::get)))),
         method("setData", 2, set_data),
         method("textContent", 1, text_content),
@@ -232,6 +233,7 @@ fn attribute_names(vm: &mut Vm, call: Call) -> Completion<Value> {
 
 /// `(element, name, value)`, where `null` removes it.
 fn set_attribute(vm: &mut Vm, call: Call) -> Completion<Value> {
+    vm.reserve(call.arg(2).as_string().map_or(0, |value| value.len()))?;
     let (name, value) = (vm.to_text(call.arg(1))?, call.arg(2).as_string().map(|value| value.to_string()));
     vm.heap.note_growth(name.len() + value.as_ref().map_or(0, String::len));
     change(vm, call, |element| element.set_attribute(name, value))
@@ -277,12 +279,10 @@ fn find(vm: &mut Vm, call: Call, search: Search) -> Completion<Value> {
     vm.charge(seen).map(|()| found)
 }
 
-fn serialize(vm: &mut Vm, call: Call, write: fn(NodeRef) -> String) -> Completion<Value> {
-    let html = write(node(vm, call, 0)?);
+fn serialize(vm: &mut Vm, call: Call, write: fn(NodeRef, usize) -> Option<String>) -> Completion<Value> {
+    let html = write(node(vm, call, 0)?, MAX_STRING_LENGTH.min(vm.options().max_memory));
+    let html = html.ok_or_else(|| vm.invalid_string_length())?;
     vm.charge(html.len())?;
-    if html.len() > crate::heap::MAX_STRING_LENGTH {
-        return Err(vm.invalid_string_length());
-    }
     Ok(vm.new_string(&html).into())
 }
 

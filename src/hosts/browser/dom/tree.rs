@@ -20,6 +20,8 @@ pub struct Node {
     last_child: Link,
     previous: Link,
     next: Link,
+    /// Counts the changes to its list of children.
+    pub(super) version: Cell<u32>,
     /// An object for whatever else the library keeps about the node, made on first use.
     pub(super) state: Cell<Value>,
 }
@@ -69,7 +71,7 @@ impl ObjectData for Node {
 impl Node {
     pub(super) fn new(kind: Kind) -> Node {
         let [parent, first_child, last_child, previous, next] = Default::default();
-        Node { kind, parent, first_child, last_child, previous, next, state: Cell::default() }
+        Node { kind, parent, first_child, last_child, previous, next, version: Cell::new(0), state: Cell::default() }
     }
 
     pub fn parent(&self) -> Option<NodeRef> {
@@ -165,6 +167,7 @@ pub fn descendants(root: NodeRef) -> impl Iterator<Item = NodeRef> {
 
 pub(super) fn detach(node: NodeRef) {
     let Some(parent) = node.parent.take() else { return };
+    parent.version.update(|version| version.wrapping_add(1));
     let (previous, next) = (node.previous.take(), node.next.take());
     previous.as_deref().map_or(&parent.first_child, |previous| &previous.next).set(next);
     next.as_deref().map_or(&parent.last_child, |next| &next.previous).set(previous);
@@ -175,6 +178,7 @@ pub(super) fn insert(parent: NodeRef, node: NodeRef, next: Option<NodeRef>) {
     detach(node);
     let previous = next.as_deref().map_or(&parent.last_child, |next| &next.previous).replace(Some(node));
     previous.as_deref().map_or(&parent.first_child, |previous| &previous.next).set(Some(node));
+    parent.version.update(|version| version.wrapping_add(1));
     node.parent.set(Some(parent));
     node.previous.set(previous);
     node.next.set(next);

@@ -18,22 +18,46 @@ class Attr {
     this.#name = name;
   }
 
-  get nodeType() { return 2; }
-  get name() { return this.#name; }
-  get nodeName() { return this.#name; }
-  get localName() { return this.#name; }
-  get ownerElement() { return this.#element; }
-  get specified() { return true; }
-  get nodeValue() { return this.value; }
-  get value() { return tree.attribute(this.#element, this.#name) ?? ''; }
-  set value(value) { setAttribute(this.#element, this.#name, `${value}`); }
+  get nodeType() {
+    return 2;
+  }
+  get name() {
+    return this.#name;
+  }
+  get nodeName() {
+    return this.#name;
+  }
+  get localName() {
+    return this.#name;
+  }
+  get ownerElement() {
+    return this.#element;
+  }
+  get specified() {
+    return true;
+  }
+  get nodeValue() {
+    return this.value;
+  }
+  get value() {
+    return tree.attribute(this.#element, this.#name) ?? '';
+  }
+  set value(value) {
+    setAttribute(this.#element, this.#name, `${value}`);
+  }
 }
 
 class NamedNodeMap {
-  constructor(token = undefined) { requireInternal(token); }
+  constructor(token = undefined) {
+    requireInternal(token);
+  }
 
-  getNamedItem(name) { return this[ITEMS]().find((attribute) => attribute.name === name) ?? null; }
-  namedItem(name) { return this.getNamedItem(name); }
+  getNamedItem(name) {
+    return this[ITEMS]().find((attribute) => attribute.name === name) ?? null;
+  }
+  namedItem(name) {
+    return this.getNamedItem(name);
+  }
 }
 
 const newAttributeMap = (element) =>
@@ -64,16 +88,29 @@ class DOMTokenList {
     Object.defineProperty(this, OWNER, { value: element });
   }
 
-  get value() { return tree.attribute(this[OWNER], 'class') ?? ''; }
-  set value(value) { setAttribute(this[OWNER], 'class', `${value}`); }
+  get value() {
+    return tree.attribute(this[OWNER], 'class') ?? '';
+  }
+  set value(value) {
+    setAttribute(this[OWNER], 'class', `${value}`);
+  }
 
-  toString() { return this.value; }
-  contains(token) { return this[ITEMS]().includes(`${token}`); }
-  add(...tokens) { setClasses(this[OWNER], [...this[ITEMS](), ...checkTokens('add', tokens)]); }
+  toString() {
+    return this.value;
+  }
+  contains(token) {
+    return this[ITEMS]().includes(`${token}`);
+  }
+  add(...tokens) {
+    setClasses(this[OWNER], [...this[ITEMS](), ...checkTokens('add', tokens)]);
+  }
 
   remove(...tokens) {
     const removed = checkTokens('remove', tokens);
-    setClasses(this[OWNER], this[ITEMS]().filter((token) => !removed.includes(token)));
+    setClasses(
+      this[OWNER],
+      this[ITEMS]().filter((token) => !removed.includes(token)),
+    );
   }
 
   toggle(token, force = undefined) {
@@ -86,7 +123,10 @@ class DOMTokenList {
   replace(token, replacement) {
     [token, replacement] = checkTokens('replace', [token, replacement]);
     if (!this.contains(token)) return false;
-    setClasses(this[OWNER], this[ITEMS]().map((own) => (own === token ? replacement : own)));
+    setClasses(
+      this[OWNER],
+      this[ITEMS]().map((own) => (own === token ? replacement : own)),
+    );
     return true;
   }
 }
@@ -94,17 +134,24 @@ class DOMTokenList {
 const newClassList = (element) => live(new DOMTokenList(INTERNAL, element), () => [...classesOf(element)]);
 
 class DOMStringMap {
-  constructor(token = undefined) { requireInternal(token); }
+  constructor(token = undefined) {
+    requireInternal(token);
+  }
 }
 
 const toDashes = (name) => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 const toCamelCase = (name) => name.replace(/-([a-z])/g, (_, letter) => letter.toUpperCase());
 
-const newDataset = (element) => stringMap(new DOMStringMap(INTERNAL), {
-  keys: () => tree.attributeNames(element).filter((name) => name.startsWith('data-')).map((name) => toCamelCase(name.slice(5))),
-  read: (key) => tree.attribute(element, `data-${toDashes(key)}`),
-  write: (key, value) => setAttribute(element, `data-${toDashes(key)}`, value),
-});
+const newDataset = (element) =>
+  stringMap(new DOMStringMap(INTERNAL), {
+    keys: () =>
+      tree
+        .attributeNames(element)
+        .filter((name) => name.startsWith('data-'))
+        .map((name) => toCamelCase(name.slice(5))),
+    read: (key) => tree.attribute(element, `data-${toDashes(key)}`),
+    write: (key, value) => setAttribute(element, `data-${toDashes(key)}`, value),
+  });
 
 defineInterface(Attr, { shown: ['name', 'value'] });
 defineInterface(DOMStringMap);
@@ -125,7 +172,13 @@ const REFLECTIONS = {
   limits: [(text) => (text === null ? -1 : Number.parseInt(text, 10)), (value) => `${value | 0}`],
 };
 
-const RENAMED = { className: 'class', htmlFor: 'for', defaultValue: 'value', defaultChecked: 'checked', defaultSelected: 'selected' };
+const RENAMED = {
+  className: 'class',
+  htmlFor: 'for',
+  defaultValue: 'value',
+  defaultChecked: 'checked',
+  defaultSelected: 'selected',
+};
 
 /**
  * Gives a class properties that stand for attributes.
@@ -140,13 +193,26 @@ function reflect(constructor, kinds) {
       defineAccessor(
         constructor,
         name,
-        function () { return toValue(tree.attribute(this, attribute)); },
-        function (value) { setAttribute(this, attribute, toText(value)); },
+        function () {
+          return toValue(tree.attribute(this, attribute));
+        },
+        function (value) {
+          setAttribute(this, attribute, toText(value));
+        },
       );
     }
   }
 }
 
 module.exports = {
-  Attr, NamedNodeMap, DOMTokenList, DOMStringMap, newAttributeMap, newClassList, newDataset, classesOf, reflect, toDashes,
+  Attr,
+  NamedNodeMap,
+  DOMTokenList,
+  DOMStringMap,
+  newAttributeMap,
+  newClassList,
+  newDataset,
+  classesOf,
+  reflect,
+  toDashes,
 };

@@ -61,11 +61,32 @@ function requireNode(operation, position, value) {
 function select(search, operation, node, selectors) {
   const found = search(node, `${selectors}`);
   if (found !== undefined) return found;
-  fail(operation, selectors === '' ? 'The provided selector is empty.' : `'${selectors}' is not a valid selector.`, 'SyntaxError');
+  fail(
+    operation,
+    selectors === '' ? 'The provided selector is empty.' : `'${selectors}' is not a valid selector.`,
+    'SyntaxError',
+  );
 }
 
 module.exports = {
-  ELEMENT, TEXT, COMMENT, DOCUMENT, DOCTYPE, FRAGMENT, HTML, ATTRIBUTE_CHANGED,
-  isElement, isTag, isConnected, splitOnSpaces, textOrEmpty,
-  defineNodes, mixIn, defineAccessor, defineLacking, fail, requireNode, select,
+  ELEMENT,
+  TEXT,
+  COMMENT,
+  DOCUMENT,
+  DOCTYPE,
+  FRAGMENT,
+  HTML,
+  ATTRIBUTE_CHANGED,
+  isElement,
+  isTag,
+  isConnected,
+  splitOnSpaces,
+  textOrEmpty,
+  defineNodes,
+  mixIn,
+  defineAccessor,
+  defineLacking,
+  fail,
+  requireNode,
+  select,
 };

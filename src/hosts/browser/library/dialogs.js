@@ -23,7 +23,9 @@ function confirm(message = '') {
 
 /** `true` accepts the suggestion, and `false` cancels as `null` does. */
 function prompt(message = '', suggestion = '') {
-  return ask('prompt', message, (answer) => (answer === null || answer === false ? null : `${answer === true ? suggestion : answer}`));
+  return ask('prompt', message, (answer) =>
+    answer === null || answer === false ? null : `${answer === true ? suggestion : answer}`,
+  );
 }
 
 module.exports = { alert, confirm, prompt };

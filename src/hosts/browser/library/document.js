@@ -13,14 +13,26 @@ const { liveNodes } = require('internal/browser/collections');
 const { NodeFilter, TreeWalker } = require('internal/browser/traversal');
 const { newText, clone, remove, parseDocument } = require('internal/browser/mutation');
 const {
-  HTML, COMMENT, DOCUMENT, DOCTYPE, FRAGMENT, defineNodes, defineLacking, mixIn, fail, requireNode, isTag, splitOnSpaces,
+  HTML,
+  COMMENT,
+  DOCUMENT,
+  DOCTYPE,
+  FRAGMENT,
+  defineNodes,
+  defineLacking,
+  mixIn,
+  fail,
+  requireNode,
+  isTag,
+  splitOnSpaces,
 } = require('internal/browser/bindings');
 
 const isPage = (document) => document === tree.document();
 const place = () => require('internal/browser/location');
 const newDocument = (html) => parseDocument(tree.create(DOCUMENT), html);
 
-const section = ({ documentElement: root }, name) => (root && tree.children(root).find((child) => isTag(child, name))) ?? null;
+const section = ({ documentElement: root }, name) =>
+  (root && tree.children(root).find((child) => isTag(child, name))) ?? null;
 
 const cookies = new Map();
 
@@ -31,33 +43,85 @@ const implementation = {
 };
 
 class Document extends Node {
-  constructor() { return tree.create(DOCUMENT); }
+  constructor() {
+    return tree.create(DOCUMENT);
+  }
 
-  get documentElement() { return this.firstElementChild; }
-  get doctype() { return tree.children(this).find((node) => tree.type(node) === DOCTYPE) ?? null; }
-  get head() { return section(this, 'head'); }
-  get body() { return section(this, 'body'); }
-  get forms() { return listOf(this, 'forms', 'form'); }
-  get images() { return listOf(this, 'images', 'img'); }
-  get links() { return listOf(this, 'links', ':link'); }
-  get scripts() { return listOf(this, 'scripts', 'script'); }
-  get activeElement() { return (isPage(this) && tree.focused()) || this.body; }
-  get currentScript() { return isPage(this) ? progress.currentScript : null; }
-  get readyState() { return isPage(this) ? progress.readyState : 'complete'; }
-  get defaultView() { return isPage(this) ? globalThis : null; }
-  get location() { return isPage(this) ? place().location : null; }
-  set location(url) { place().navigate(url); }
-  get URL() { return place().location.href; }
-  get documentURI() { return this.URL; }
-  get referrer() { return ''; }
-  get implementation() { return implementation; }
-  get characterSet() { return 'UTF-8'; }
-  get contentType() { return 'text/html'; }
-  get compatMode() { return this.doctype ? 'CSS1Compat' : 'BackCompat'; }
-  get visibilityState() { return 'visible'; }
-  get hidden() { return false; }
-  get title() { return splitOnSpaces(tree.findFirst(this, 'title')?.textContent ?? '').join(' '); }
-  get cookie() { return [...cookies].map(([name, value]) => (name ? `${name}=${value}` : value)).join('; '); }
+  get documentElement() {
+    return this.firstElementChild;
+  }
+  get doctype() {
+    return tree.children(this).find((node) => tree.type(node) === DOCTYPE) ?? null;
+  }
+  get head() {
+    return section(this, 'head');
+  }
+  get body() {
+    return section(this, 'body');
+  }
+  get forms() {
+    return listOf(this, 'forms', 'form');
+  }
+  get images() {
+    return listOf(this, 'images', 'img');
+  }
+  get links() {
+    return listOf(this, 'links', ':link');
+  }
+  get scripts() {
+    return listOf(this, 'scripts', 'script');
+  }
+  get activeElement() {
+    return (isPage(this) && tree.focused()) || this.body;
+  }
+  get currentScript() {
+    return isPage(this) ? progress.currentScript : null;
+  }
+  get readyState() {
+    return isPage(this) ? progress.readyState : 'complete';
+  }
+  get defaultView() {
+    return isPage(this) ? globalThis : null;
+  }
+  get location() {
+    return isPage(this) ? place().location : null;
+  }
+  set location(url) {
+    place().navigate(url);
+  }
+  get URL() {
+    return place().location.href;
+  }
+  get documentURI() {
+    return this.URL;
+  }
+  get referrer() {
+    return '';
+  }
+  get implementation() {
+    return implementation;
+  }
+  get characterSet() {
+    return 'UTF-8';
+  }
+  get contentType() {
+    return 'text/html';
+  }
+  get compatMode() {
+    return this.doctype ? 'CSS1Compat' : 'BackCompat';
+  }
+  get visibilityState() {
+    return 'visible';
+  }
+  get hidden() {
+    return false;
+  }
+  get title() {
+    return splitOnSpaces(tree.findFirst(this, 'title')?.textContent ?? '').join(' ');
+  }
+  get cookie() {
+    return [...cookies].map(([name, value]) => (name ? `${name}=${value}` : value)).join('; ');
+  }
 
   set title(text) {
     const title = tree.findFirst(this, 'title') ?? this.head?.appendChild(this.createElement('title'));
@@ -72,18 +136,42 @@ class Document extends Node {
     if (!(maxAge ? maxAge <= 0 : expiry && Date.parse(expiry) <= Date.now())) cookies.set(name.trim(), value.trim());
   }
 
-  hasFocus() { return isPage(this); }
-  getElementById(id) { return tree.findById(this, id); }
-  getElementsByName(name) { return liveNodes(() => tree.findAll(this, '[name]').filter((own) => own.getAttribute('name') === `${name}`)); }
-  createElement(name) { return tree.createElement(HTML, checkName(`${name}`).toLowerCase()); }
-  createElementNS(namespace, name) { return tree.createElement(namespace ?? '', checkName(`${name}`)); }
-  createTextNode(data) { return newText(data); }
-  createComment(data) { return tree.create(COMMENT, data); }
-  createDocumentFragment() { return tree.create(FRAGMENT); }
-  createTreeWalker(root, whatToShow = NodeFilter.SHOW_ALL, filter = null) { return new TreeWalker(INTERNAL, root, whatToShow, filter); }
-  importNode(node, deep = false) { return clone(requireNode('Document.importNode', 1, node), deep); }
-  write(...parts) { require('internal/browser/script_tags').write(parts.join('')); }
-  writeln(...parts) { this.write(...parts, '\n'); }
+  hasFocus() {
+    return isPage(this);
+  }
+  getElementById(id) {
+    return tree.findById(this, id);
+  }
+  getElementsByName(name) {
+    return liveNodes(() => tree.findAll(this, '[name]').filter((own) => own.getAttribute('name') === `${name}`));
+  }
+  createElement(name) {
+    return tree.createElement(HTML, checkName(`${name}`).toLowerCase());
+  }
+  createElementNS(namespace, name) {
+    return tree.createElement(namespace ?? '', checkName(`${name}`));
+  }
+  createTextNode(data) {
+    return newText(data);
+  }
+  createComment(data) {
+    return tree.create(COMMENT, data);
+  }
+  createDocumentFragment() {
+    return tree.create(FRAGMENT);
+  }
+  createTreeWalker(root, whatToShow = NodeFilter.SHOW_ALL, filter = null) {
+    return new TreeWalker(INTERNAL, root, whatToShow, filter);
+  }
+  importNode(node, deep = false) {
+    return clone(requireNode('Document.importNode', 1, node), deep);
+  }
+  write(...parts) {
+    require('internal/browser/script_tags').write(parts.join(''));
+  }
+  writeln(...parts) {
+    this.write(...parts, '\n');
+  }
 
   adoptNode(node) {
     remove(requireNode('Document.adoptNode', 1, node));
@@ -92,7 +180,9 @@ class Document extends Node {
 
   createEvent(name) {
     const kinds = { ...require('internal/web/event'), ...require('internal/browser/events') };
-    const Kind = kinds[name.replace(/^HTML|s$/g, '')] ?? fail('Document.createEvent', `The provided event type ('${name}') is invalid.`, 'NotSupportedError');
+    const Kind =
+      kinds[name.replace(/^HTML|s$/g, '')] ??
+      fail('Document.createEvent', `The provided event type ('${name}') is invalid.`, 'NotSupportedError');
     return new Kind('');
   }
 }
@@ -115,7 +205,14 @@ defineInterface(DOMParser);
 defineNodes(Document);
 defineNodes(HTMLDocument, '#document');
 for (const members of [parentMembers, searchMembers]) mixIn(members, Document);
-defineHandlers(Document.prototype, [...page.handlerNames.map((name) => name.slice(2)), 'readystatechange', 'visibilitychange']);
-defineLacking(Document, 'createRange getSelection createNodeIterator elementFromPoint execCommand evaluate startViewTransition');
+defineHandlers(Document.prototype, [
+  ...page.handlerNames.map((name) => name.slice(2)),
+  'readystatechange',
+  'visibilitychange',
+]);
+defineLacking(
+  Document,
+  'createRange getSelection createNodeIterator elementFromPoint execCommand evaluate startViewTransition',
+);
 
 module.exports = { Document, HTMLDocument, DOMParser };

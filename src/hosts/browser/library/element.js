@@ -8,10 +8,28 @@ const { requireArguments } = require('internal/web/interfaces');
 const { Node, parentMembers, childMembers } = require('internal/browser/node');
 const { liveElements } = require('internal/browser/collections');
 const { newAttributeMap, newClassList, newDataset, classesOf, reflect } = require('internal/browser/attributes');
-const { newText, insert, replace, replaceAll, gather, setAttribute, parseFragment } = require('internal/browser/mutation');
 const {
-  HTML, defineNodes, defineAccessor, defineLacking, mixIn, fail, select, requireNode,
-  isElement, isTag, splitOnSpaces, textOrEmpty,
+  newText,
+  insert,
+  replace,
+  replaceAll,
+  gather,
+  setAttribute,
+  parseFragment,
+} = require('internal/browser/mutation');
+const {
+  HTML,
+  defineNodes,
+  defineAccessor,
+  defineLacking,
+  mixIn,
+  fail,
+  select,
+  requireNode,
+  isElement,
+  isTag,
+  splitOnSpaces,
+  textOrEmpty,
 } = require('internal/browser/bindings');
 
 const isHTML = (element) => tree.namespace(element) === HTML;
@@ -22,18 +40,42 @@ const focus = () => require('internal/browser/focus');
 const activation = () => require('internal/browser/activation');
 
 class Element extends Node {
-  get tagName() { return isHTML(this) ? tree.name(this).toUpperCase() : tree.name(this); }
-  get localName() { return tree.name(this); }
-  get namespaceURI() { return tree.namespace(this) || null; }
-  get shadowRoot() { return null; }
-  get attributes() { return (tree.state(this).attributes ??= newAttributeMap(this)); }
-  get dataset() { return (tree.state(this).dataset ??= newDataset(this)); }
-  get classList() { return (tree.state(this).classList ??= newClassList(this)); }
-  set classList(value) { this.className = value; }
-  get style() { return (tree.state(this).style ??= styles().newStyle(this)); }
-  set style(value) { this.style.cssText = value; }
-  get innerHTML() { return tree.innerHTML(this); }
-  get outerHTML() { return tree.outerHTML(this); }
+  get tagName() {
+    return isHTML(this) ? tree.name(this).toUpperCase() : tree.name(this);
+  }
+  get localName() {
+    return tree.name(this);
+  }
+  get namespaceURI() {
+    return tree.namespace(this) || null;
+  }
+  get shadowRoot() {
+    return null;
+  }
+  get attributes() {
+    return (tree.state(this).attributes ??= newAttributeMap(this));
+  }
+  get dataset() {
+    return (tree.state(this).dataset ??= newDataset(this));
+  }
+  get classList() {
+    return (tree.state(this).classList ??= newClassList(this));
+  }
+  set classList(value) {
+    this.className = value;
+  }
+  get style() {
+    return (tree.state(this).style ??= styles().newStyle(this));
+  }
+  set style(value) {
+    this.style.cssText = value;
+  }
+  get innerHTML() {
+    return tree.innerHTML(this);
+  }
+  get outerHTML() {
+    return tree.outerHTML(this);
+  }
 
   set innerHTML(html) {
     replaceAll('Element.innerHTML', tree.content(this) ?? this, parseFragment(this, textOrEmpty(html)));
@@ -44,15 +86,33 @@ class Element extends Node {
     if (parent) replace('Element.outerHTML', parent, parseInside(parent, textOrEmpty(html)), this);
   }
 
-  getAttribute(name) { return tree.attribute(this, attributeName(this, name)); }
-  getAttributeNames() { return tree.attributeNames(this); }
-  getAttributeNode(name) { return this.attributes.getNamedItem(attributeName(this, name)); }
-  hasAttribute(name) { return this.getAttribute(name) !== null; }
-  hasAttributes() { return tree.attributeNames(this).length > 0; }
-  removeAttribute(name) { setAttribute(this, attributeName(this, name), null); }
-  getAttributeNS(_namespace, name) { return tree.attribute(this, name); }
-  setAttributeNS(_namespace, name, value) { setAttribute(this, `${name}`, `${value}`); }
-  removeAttributeNS(_namespace, name) { setAttribute(this, `${name}`, null); }
+  getAttribute(name) {
+    return tree.attribute(this, attributeName(this, name));
+  }
+  getAttributeNames() {
+    return tree.attributeNames(this);
+  }
+  getAttributeNode(name) {
+    return this.attributes.getNamedItem(attributeName(this, name));
+  }
+  hasAttribute(name) {
+    return this.getAttribute(name) !== null;
+  }
+  hasAttributes() {
+    return tree.attributeNames(this).length > 0;
+  }
+  removeAttribute(name) {
+    setAttribute(this, attributeName(this, name), null);
+  }
+  getAttributeNS(_namespace, name) {
+    return tree.attribute(this, name);
+  }
+  setAttributeNS(_namespace, name, value) {
+    setAttribute(this, `${name}`, `${value}`);
+  }
+  removeAttributeNS(_namespace, name) {
+    setAttribute(this, `${name}`, null);
+  }
 
   setAttribute(name, value) {
     requireArguments(arguments.length, 'Element.setAttribute', 'name', 'value');
@@ -68,23 +128,43 @@ class Element extends Node {
     return !!force;
   }
 
-  matches(selectors) { return select(tree.matching, 'Element.matches', this, selectors); }
-  closest(selectors) { return select(tree.closest, 'Element.closest', this, selectors); }
-
-  insertAdjacentElement(where, element) {
-    return insertAdjacent('insertAdjacentElement', this, where, () => requireNode('Element.insertAdjacentElement', 2, element));
+  matches(selectors) {
+    return select(tree.matching, 'Element.matches', this, selectors);
+  }
+  closest(selectors) {
+    return select(tree.closest, 'Element.closest', this, selectors);
   }
 
-  insertAdjacentText(where, text) { insertAdjacent('insertAdjacentText', this, where, () => newText(text)); }
-  insertAdjacentHTML(where, html) { insertAdjacent('insertAdjacentHTML', this, where, (parent) => parseInside(parent, html)); }
+  insertAdjacentElement(where, element) {
+    return insertAdjacent('insertAdjacentElement', this, where, () =>
+      requireNode('Element.insertAdjacentElement', 2, element),
+    );
+  }
 
-  focus() { focus().focus(this); }
-  blur() { focus().blur(this); }
+  insertAdjacentText(where, text) {
+    insertAdjacent('insertAdjacentText', this, where, () => newText(text));
+  }
+  insertAdjacentHTML(where, html) {
+    insertAdjacent('insertAdjacentHTML', this, where, (parent) => parseInside(parent, html));
+  }
+
+  focus() {
+    focus().focus(this);
+  }
+  blur() {
+    focus().blur(this);
+  }
 
   // With no layout, every box is empty and nothing can scroll.
-  getBoundingClientRect() { return { x: 0, y: 0, width: 0, height: 0, top: 0, right: 0, bottom: 0, left: 0 }; }
-  getClientRects() { return this.checkVisibility() ? [this.getBoundingClientRect()] : []; }
-  checkVisibility() { return styles().isDisplayed(this); }
+  getBoundingClientRect() {
+    return { x: 0, y: 0, width: 0, height: 0, top: 0, right: 0, bottom: 0, left: 0 };
+  }
+  getClientRects() {
+    return this.checkVisibility() ? [this.getBoundingClientRect()] : [];
+  }
+  checkVisibility() {
+    return styles().isDisplayed(this);
+  }
   scrollIntoView() {}
   scrollTo() {}
   scrollBy() {}
@@ -127,10 +207,18 @@ const searchMembers = {
 };
 
 class HTMLElement extends Element {
-  get offsetParent() { return null; }
-  get tabIndex() { return Number.parseInt(tree.attribute(this, 'tabindex') ?? (focus().takesFocus(this) ? 0 : -1), 10); }
-  set tabIndex(value) { setAttribute(this, 'tabindex', `${value | 0}`); }
-  get innerText() { return require('internal/browser/inner_text').innerText(this); }
+  get offsetParent() {
+    return null;
+  }
+  get tabIndex() {
+    return Number.parseInt(tree.attribute(this, 'tabindex') ?? (focus().takesFocus(this) ? 0 : -1), 10);
+  }
+  set tabIndex(value) {
+    setAttribute(this, 'tabindex', `${value | 0}`);
+  }
+  get innerText() {
+    return require('internal/browser/inner_text').innerText(this);
+  }
 
   set innerText(value) {
     const lines = textOrEmpty(value).split(/\r\n?|\n/);
@@ -138,14 +226,23 @@ class HTMLElement extends Element {
     replaceAll('HTMLElement.innerText', this, gather('HTMLElement.innerText', parts.filter(Boolean)));
   }
 
-  click() { activation().click(this); }
+  click() {
+    activation().click(this);
+  }
 }
 
 class SVGElement extends Element {}
 
-for (const name of splitOnSpaces('clientWidth clientHeight clientTop clientLeft scrollWidth scrollHeight scrollTop scrollLeft '
-  + 'offsetWidth offsetHeight offsetTop offsetLeft')) {
-  defineAccessor(Element, name, () => 0, () => {});
+for (const name of splitOnSpaces(
+  'clientWidth clientHeight clientTop clientLeft scrollWidth scrollHeight scrollTop scrollLeft ' +
+    'offsetWidth offsetHeight offsetTop offsetLeft',
+)) {
+  defineAccessor(
+    Element,
+    name,
+    () => 0,
+    () => {},
+  );
 }
 
 defineNodes(Element, '#element');
@@ -154,7 +251,10 @@ defineNodes(SVGElement, '#svg');
 for (const members of [parentMembers, childMembers, searchMembers]) mixIn(members, Element);
 reflect(Element, { strings: 'id className slot role ariaLabel ariaHidden ariaExpanded ariaBusy ariaLive' });
 reflect(HTMLElement, { strings: 'title lang dir accessKey contentEditable nonce', flags: 'hidden inert autofocus' });
-defineHandlers(Element.prototype, page.handlerNames.map((name) => name.slice(2)));
+defineHandlers(
+  Element.prototype,
+  page.handlerNames.map((name) => name.slice(2)),
+);
 defineLacking(Element, 'attachShadow animate getAnimations requestFullscreen');
 
 module.exports = { Element, HTMLElement, SVGElement, searchMembers };

@@ -12,7 +12,12 @@ function defineEvent(name, Parent, defaults) {
 
       static {
         for (const key in defaults) {
-          Object.defineProperty(this.prototype, key, { get() { return this.#fields[key]; }, configurable: true });
+          Object.defineProperty(this.prototype, key, {
+            get() {
+              return this.#fields[key];
+            },
+            configurable: true,
+          });
         }
       }
 
@@ -28,14 +33,40 @@ function defineEvent(name, Parent, defaults) {
 }
 
 const MODIFIERS = { ctrlKey: false, shiftKey: false, altKey: false, metaKey: false };
-const POSITION = { clientX: 0, clientY: 0, screenX: 0, screenY: 0, pageX: 0, pageY: 0, offsetX: 0, offsetY: 0, x: 0, y: 0 };
+const POSITION = {
+  clientX: 0,
+  clientY: 0,
+  screenX: 0,
+  screenY: 0,
+  pageX: 0,
+  pageY: 0,
+  offsetX: 0,
+  offsetY: 0,
+  x: 0,
+  y: 0,
+};
 
 const UIEvent = defineEvent('UIEvent', Event, { detail: 0, which: 0, view: null });
-const MouseEvent = defineEvent('MouseEvent', UIEvent, { button: 0, buttons: 0, ...POSITION, ...MODIFIERS, relatedTarget: null, which: 1 });
+const MouseEvent = defineEvent('MouseEvent', UIEvent, {
+  button: 0,
+  buttons: 0,
+  ...POSITION,
+  ...MODIFIERS,
+  relatedTarget: null,
+  which: 1,
+});
 
 defineEvent('PointerEvent', MouseEvent, { pointerId: 0, pointerType: '', isPrimary: false });
 defineEvent('WheelEvent', MouseEvent, { deltaX: 0, deltaY: 0, deltaMode: 0 });
-defineEvent('KeyboardEvent', UIEvent, { key: '', code: '', keyCode: 0, repeat: false, charCode: 0, isComposing: false, ...MODIFIERS });
+defineEvent('KeyboardEvent', UIEvent, {
+  key: '',
+  code: '',
+  keyCode: 0,
+  repeat: false,
+  charCode: 0,
+  isComposing: false,
+  ...MODIFIERS,
+});
 defineEvent('FocusEvent', UIEvent, { relatedTarget: null });
 defineEvent('InputEvent', UIEvent, { data: null, inputType: '', isComposing: false });
 defineEvent('SubmitEvent', Event, { submitter: null });

@@ -15,14 +15,18 @@ const { location } = require('internal/browser/location');
 function fetchSource(url, receive) {
   const parts = parseURL(url);
   const toSource = ({ status, body }) => (status < 300 ? { name: url, text: body ? decodeText(body) : '' } : null);
-  const deliver = (source) => page.afterFileLatency(function loaded() { receive(source); });
+  const deliver = (source) =>
+    page.afterFileLatency(function loaded() {
+      receive(source);
+    });
   if (!parts) return deliver(null);
   if (parts.protocol === 'data:') return deliver(toSource(readDataURL(url)));
   if (parts.origin !== location.origin || hasRoute('GET', url)) {
     return void send({ method: 'GET', url }, (reply) => receive(toSource(reply)));
   }
   const file = page.readFile(parts.pathname) ?? null;
-  if (!file) page.warn(`cannot load ${parts.pathname}`, 'put the file beside the page, or give the scenario a route for it');
+  if (!file)
+    page.warn(`cannot load ${parts.pathname}`, 'put the file beside the page, or give the scenario a route for it');
   deliver(file);
 }
 

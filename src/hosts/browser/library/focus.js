@@ -7,7 +7,8 @@ const { Event } = require('internal/web/event');
 const { FocusEvent } = require('internal/browser/events');
 const { isDisplayed } = require('internal/browser/style');
 
-const FOCUSABLE = ':is(a[href], button, input, select, textarea, summary, [tabindex], [contenteditable]):not(:disabled)';
+const FOCUSABLE =
+  ':is(a[href], button, input, select, textarea, summary, [tabindex], [contenteditable]):not(:disabled)';
 
 const takesFocus = (element) => tree.matching(element, FOCUSABLE);
 

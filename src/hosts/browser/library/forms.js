@@ -5,13 +5,14 @@ const tree = require('internal/browser/tree');
 const { dispatch } = require('internal/web/event_target');
 const { Event } = require('internal/web/event');
 const { isConnected, isTag } = require('internal/browser/bindings');
-const { liveElements, fixedNodes, hasName } = require('internal/browser/collections');
+const { liveElements, fixedNodes, hasName, untilChanged } = require('internal/browser/collections');
 const { defineElement } = require('internal/browser/html_elements');
 const { formOf, validate } = require('internal/browser/fields');
 
 const FIELDS = 'button, fieldset, input, output, select, textarea';
 
-const fieldsOf = (form) => tree.findAll(tree.root(form), FIELDS).filter((field) => formOf(field) === form);
+const findFields = (form) => tree.findAll(tree.root(form), FIELDS).filter((field) => formOf(field) === form);
+const fieldsOf = (form) => (tree.state(form).fields ??= untilChanged(() => findFields(form)))();
 const isSubmitButton = (element) => element.type === 'submit' || element.type === 'image';
 const invalidFields = (form, options) => fieldsOf(form).filter((field) => !validate(field, options));
 
@@ -35,11 +36,13 @@ function fieldNamed(form, name) {
 /** What the form would send, as `[name, value]` pairs. */
 function entriesOf(form) {
   if (!tree.isNode(form) || !isTag(form, 'form')) return undefined;
-  return fieldsOf(form).filter((field) => field.name && !tree.isDisabled(field)).flatMap((field) => {
-    if (/^(checkbox|radio)$/.test(field.type) && !field.checked) return [];
-    if (/^(submit|image|reset|button|fieldset|output)$/.test(field.type)) return [];
-    return [...(field.selectedOptions ?? [field])].map(({ value }) => [field.name, value]);
-  });
+  return fieldsOf(form)
+    .filter((field) => field.name && !tree.isDisabled(field))
+    .flatMap((field) => {
+      if (/^(checkbox|radio)$/.test(field.type) && !field.checked) return [];
+      if (/^(submit|image|reset|button|fieldset|output)$/.test(field.type)) return [];
+      return [...(field.selectedOptions ?? [field])].map(({ value }) => [field.name, value]);
+    });
 }
 
 /** As pressing its button does. */
@@ -49,7 +52,8 @@ function requestSubmit(form, submitter, options) {
   const { SubmitEvent } = require('internal/browser/events');
   const event = new SubmitEvent('submit', { bubbles: true, cancelable: true, submitter });
   state.isSubmitting = true;
-  const isValid = tree.attribute(form, 'novalidate') !== null || submitter?.formNoValidate || reportValidity(form, options);
+  const isValid =
+    tree.attribute(form, 'novalidate') !== null || submitter?.formNoValidate || reportValidity(form, options);
   const goesOn = isValid && dispatch(form, event, options);
   state.isSubmitting = false;
   if (goesOn) submit(form, submitter);
@@ -70,22 +74,51 @@ function reset(form, options) {
 }
 
 function newFieldList(form) {
-  return Object.defineProperty(liveElements(() => fieldsOf(form)), 'namedItem', { value: (name) => fieldNamed(form, name) });
+  return Object.defineProperty(
+    liveElements(() => fieldsOf(form)),
+    'namedItem',
+    { value: (name) => fieldNamed(form, name) },
+  );
 }
 
-const { prototype } = defineElement('Form', 'form', { strings: 'name target enctype', urls: 'action', flags: 'noValidate' }, {
-  get elements() { return (tree.state(this).elements ??= newFieldList(this)); },
-  get length() { return fieldsOf(this).length; },
-  get method() { return tree.attribute(this, 'method')?.toLowerCase() ?? 'get'; },
-  set method(value) { this.setAttribute('method', value); },
+const { prototype } = defineElement(
+  'Form',
+  'form',
+  { strings: 'name target enctype', urls: 'action', flags: 'noValidate' },
+  {
+    get elements() {
+      return (tree.state(this).elements ??= newFieldList(this));
+    },
+    get length() {
+      return fieldsOf(this).length;
+    },
+    get method() {
+      return tree.attribute(this, 'method')?.toLowerCase() ?? 'get';
+    },
+    set method(value) {
+      this.setAttribute('method', value);
+    },
 
-  submit() { submit(this, null); },
-  requestSubmit(submitter = null) { requestSubmit(this, submitter); },
-  reset() { reset(this); },
-  checkValidity() { return invalidFields(this).length === 0; },
-  reportValidity() { return reportValidity(this); },
-  [Symbol.iterator]() { return fieldsOf(this).values(); },
-});
+    submit() {
+      submit(this, null);
+    },
+    requestSubmit(submitter = null) {
+      requestSubmit(this, submitter);
+    },
+    reset() {
+      reset(this);
+    },
+    checkValidity() {
+      return invalidFields(this).length === 0;
+    },
+    reportValidity() {
+      return reportValidity(this);
+    },
+    [Symbol.iterator]() {
+      return fieldsOf(this).values();
+    },
+  },
+);
 
 // A field hides the form's own property of the same name, so the lookup stands in front of the prototype.
 const fieldsFirst = new Proxy(Object.create(prototype), {

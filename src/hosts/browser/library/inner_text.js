@@ -18,8 +18,13 @@ function innerText(element) {
     else if (tree.type(next) === TEXT) text += textOf(next);
     else if (isElement(next)) for (const part of partsOf(next).reverse()) pending.push(part);
   }
-  const tidy = text.replace(/ +/g, ' ').replace(/ ?([\0\x02\n\t]) ?/g, '$1').replace(/^[\0\x02 ]+|[\0\x02 ]+$/g, '');
-  return tidy.replace(/[\0\x02]+/g, (breaks) => (breaks.includes(PARAGRAPH_BREAK) ? '\n\n' : '\n')).replaceAll(KEPT_SPACE, ' ');
+  const tidy = text
+    .replace(/ +/g, ' ')
+    .replace(/ ?([\0\x02\n\t]) ?/g, '$1')
+    .replace(/^[\0\x02 ]+|[\0\x02 ]+$/g, '');
+  return tidy
+    .replace(/[\0\x02]+/g, (breaks) => (breaks.includes(PARAGRAPH_BREAK) ? '\n\n' : '\n'))
+    .replaceAll(KEPT_SPACE, ' ');
 }
 
 function textOf(node) {

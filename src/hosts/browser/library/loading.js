@@ -19,7 +19,9 @@ let obstacles = 1;
 
 function start() {
   for (const event of page.userEvents) {
-    loop.queueInput(function userEvent() { require('internal/browser/user').act(event); }, event.at);
+    loop.queueInput(function userEvent() {
+      require('internal/browser/user').act(event);
+    }, event.at);
   }
   const { entry } = page;
   if (entry.kind === 'page') return require('internal/browser/script_tags').parsePage(entry.text);
@@ -73,8 +75,10 @@ function setReadyState(state) {
 
 /** A script that has no document and no listener for this event need not load either. */
 function announce(type) {
-  const isHeard = page.isLoaded('internal/browser/dom')
-    || (page.isLoaded('internal/web/event_target') && require('internal/web/event_target').listenersOf(globalThis, type).length > 0);
+  const isHeard =
+    page.isLoaded('internal/browser/dom') ||
+    (page.isLoaded('internal/web/event_target') &&
+      require('internal/web/event_target').listenersOf(globalThis, type).length > 0);
   if (isHeard) require('internal/browser/window').announceProgress(type);
 }
 

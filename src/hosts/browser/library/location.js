@@ -43,7 +43,9 @@ function navigate(address, replaces = false) {
   const from = entries[position].url;
   const url = resolveURL(address) ?? fail('Location.assign', `'${address}' is not a valid URL.`, 'SyntaxError');
   if (url.protocol === 'javascript:') {
-    loop.queueEvent(() => page.runClassic({ name: '<link>', text: decodeURIComponent(url.href.slice(url.protocol.length)) }));
+    loop.queueEvent(() =>
+      page.runClassic({ name: '<link>', text: decodeURIComponent(url.href.slice(url.protocol.length)) }),
+    );
   } else if (url.href.includes('#') && withoutFragment(url) === withoutFragment(from)) {
     record({ url, state: null }, replaces || url.href === from.href);
     announceArrival(from);
@@ -63,12 +65,22 @@ function leaveFor(address, help = undefined) {
 }
 
 class Location {
-  constructor(token = undefined) { requireInternal(token); }
+  constructor(token = undefined) {
+    requireInternal(token);
+  }
 
-  assign(url) { navigate(url); }
-  replace(url) { navigate(url, true); }
-  reload() { leaveFor(baseURL()); }
-  toString() { return baseURL(); }
+  assign(url) {
+    navigate(url);
+  }
+  replace(url) {
+    navigate(url, true);
+  }
+  reload() {
+    leaveFor(baseURL());
+  }
+  toString() {
+    return baseURL();
+  }
 }
 
 for (const part of PARTS) {
@@ -87,21 +99,39 @@ for (const part of PARTS) {
 function changeState(method, state, address) {
   const url = resolveURL(address ?? baseURL());
   if (url?.origin !== entries[position].url.origin) {
-    fail(`History.${method}`, `A history state object with URL '${url?.href ?? address}' cannot be created in this document.`, 'SecurityError');
+    fail(
+      `History.${method}`,
+      `A history state object with URL '${url?.href ?? address}' cannot be created in this document.`,
+      'SecurityError',
+    );
   }
   record({ url, state: require('internal/web/clone').structuredClone(state) }, method === 'replaceState');
 }
 
 class History {
-  constructor(token = undefined) { requireInternal(token); }
+  constructor(token = undefined) {
+    requireInternal(token);
+  }
 
-  get length() { return entries.length; }
-  get state() { return entries[position].state; }
+  get length() {
+    return entries.length;
+  }
+  get state() {
+    return entries[position].state;
+  }
 
-  pushState(state, _title, url = null) { changeState('pushState', state, url); }
-  replaceState(state, _title, url = null) { changeState('replaceState', state, url); }
-  back() { this.go(-1); }
-  forward() { this.go(1); }
+  pushState(state, _title, url = null) {
+    changeState('pushState', state, url);
+  }
+  replaceState(state, _title, url = null) {
+    changeState('replaceState', state, url);
+  }
+  back() {
+    this.go(-1);
+  }
+  forward() {
+    this.go(1);
+  }
 
   go(distance = 0) {
     if ((distance |= 0) === 0) return leaveFor(baseURL());
@@ -118,5 +148,12 @@ defineInterface(Location, { shown: PARTS });
 defineInterface(History, { shown: ['length', 'state'] });
 
 module.exports = {
-  Location, History, location: new Location(INTERNAL), history: new History(INTERNAL), baseURL, resolveURL, navigate, leaveFor,
+  Location,
+  History,
+  location: new Location(INTERNAL),
+  history: new History(INTERNAL),
+  baseURL,
+  resolveURL,
+  navigate,
+  leaveFor,
 };

@@ -60,7 +60,10 @@ function importsOf(url) {
 function request(url) {
   if (!requests.has(url)) {
     const { fetchSource, inAdvance } = require('internal/browser/fetching');
-    requests.set(url, inAdvance((finish) => fetchSource(url, (source) => finish(sources.set(url, source)))));
+    requests.set(
+      url,
+      inAdvance((finish) => fetchSource(url, (source) => finish(sources.set(url, source)))),
+    );
   }
   return requests.get(url);
 }
@@ -130,5 +133,15 @@ function runEntry(source, next) {
 }
 
 module.exports = {
-  scriptURLs, addImportMap, resolve, sourceOf, dataOf, fillImportMeta, fetchGraph, fetchForImport, addInline, run, runEntry,
+  scriptURLs,
+  addImportMap,
+  resolve,
+  sourceOf,
+  dataOf,
+  fillImportMeta,
+  fetchGraph,
+  fetchForImport,
+  addInline,
+  run,
+  runEntry,
 };

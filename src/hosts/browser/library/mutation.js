@@ -5,7 +5,16 @@ const tree = require('internal/browser/tree');
 const { report, follow } = require('internal/browser/observers');
 const { setInlineHandler, adoptInlineHandlers } = require('internal/browser/handlers');
 const {
-  ELEMENT, TEXT, DOCUMENT, DOCTYPE, FRAGMENT, ATTRIBUTE_CHANGED, fail, isConnected, isElement, isTag,
+  ELEMENT,
+  TEXT,
+  DOCUMENT,
+  DOCTYPE,
+  FRAGMENT,
+  ATTRIBUTE_CHANGED,
+  fail,
+  isConnected,
+  isElement,
+  isTag,
 } = require('internal/browser/bindings');
 
 const newText = (data) => tree.create(TEXT, data);
@@ -54,7 +63,11 @@ function scriptsIn(element) {
 function insert(operation, parent, node, next) {
   checkInsertion(operation, parent, node);
   if (next && tree.parent(next) !== parent) {
-    fail(operation, 'The node before which the new node is to be inserted is not a child of this node.', 'NotFoundError');
+    fail(
+      operation,
+      'The node before which the new node is to be inserted is not a child of this node.',
+      'NotFoundError',
+    );
   }
   if (next === node) next = tree.next(node);
   splice(parent, [], take(node), next);
@@ -63,7 +76,8 @@ function insert(operation, parent, node, next) {
 
 function replace(operation, parent, node, child) {
   checkInsertion(operation, parent, node, child);
-  if (tree.parent(child) !== parent) fail(operation, 'The node to be replaced is not a child of this node.', 'NotFoundError');
+  if (tree.parent(child) !== parent)
+    fail(operation, 'The node to be replaced is not a child of this node.', 'NotFoundError');
   if (node === child) return child;
   const nodes = take(node);
   splice(parent, [child], nodes, tree.next(child));
@@ -130,6 +144,16 @@ const adopting = (make) => (node, argument) => {
 };
 
 module.exports = {
-  newText, insert, replace, replaceAll, remove, gather, setData, setAttribute, noteParsed,
-  parseFragment: adopting(tree.parseFragment), parseDocument: adopting(tree.parseDocument), clone: adopting(tree.clone),
+  newText,
+  insert,
+  replace,
+  replaceAll,
+  remove,
+  gather,
+  setData,
+  setAttribute,
+  noteParsed,
+  parseFragment: adopting(tree.parseFragment),
+  parseDocument: adopting(tree.parseDocument),
+  clone: adopting(tree.clone),
 };

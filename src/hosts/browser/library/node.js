@@ -7,15 +7,37 @@ const { INSPECT, defineInterface } = require('internal/web/interfaces');
 const { fixedNodes, liveNodes, liveElements } = require('internal/browser/collections');
 const { newText, insert, replace, replaceAll, remove, gather, setData, clone } = require('internal/browser/mutation');
 const {
-  ELEMENT, TEXT, COMMENT, DOCUMENT, DOCTYPE, FRAGMENT,
-  defineNodes, mixIn, fail, requireNode, select, isElement, textOrEmpty,
+  ELEMENT,
+  TEXT,
+  COMMENT,
+  DOCUMENT,
+  DOCTYPE,
+  FRAGMENT,
+  defineNodes,
+  mixIn,
+  fail,
+  requireNode,
+  select,
+  isElement,
+  textOrEmpty,
 } = require('internal/browser/bindings');
 
 const CONSTANTS = {
-  ELEMENT_NODE: ELEMENT, ATTRIBUTE_NODE: 2, TEXT_NODE: TEXT, CDATA_SECTION_NODE: 4, PROCESSING_INSTRUCTION_NODE: 7,
-  COMMENT_NODE: COMMENT, DOCUMENT_NODE: DOCUMENT, DOCUMENT_TYPE_NODE: DOCTYPE, DOCUMENT_FRAGMENT_NODE: FRAGMENT,
-  DOCUMENT_POSITION_DISCONNECTED: 1, DOCUMENT_POSITION_PRECEDING: 2, DOCUMENT_POSITION_FOLLOWING: 4,
-  DOCUMENT_POSITION_CONTAINS: 8, DOCUMENT_POSITION_CONTAINED_BY: 16, DOCUMENT_POSITION_IMPLEMENTATION_SPECIFIC: 32,
+  ELEMENT_NODE: ELEMENT,
+  ATTRIBUTE_NODE: 2,
+  TEXT_NODE: TEXT,
+  CDATA_SECTION_NODE: 4,
+  PROCESSING_INSTRUCTION_NODE: 7,
+  COMMENT_NODE: COMMENT,
+  DOCUMENT_NODE: DOCUMENT,
+  DOCUMENT_TYPE_NODE: DOCTYPE,
+  DOCUMENT_FRAGMENT_NODE: FRAGMENT,
+  DOCUMENT_POSITION_DISCONNECTED: 1,
+  DOCUMENT_POSITION_PRECEDING: 2,
+  DOCUMENT_POSITION_FOLLOWING: 4,
+  DOCUMENT_POSITION_CONTAINS: 8,
+  DOCUMENT_POSITION_CONTAINED_BY: 16,
+  DOCUMENT_POSITION_IMPLEMENTATION_SPECIFIC: 32,
 };
 const [DISCONNECTED, PRECEDING, FOLLOWING, CONTAINS, CONTAINED_BY, ARBITRARY] = [1, 2, 4, 8, 16, 32];
 
@@ -28,18 +50,42 @@ class Node extends EventTarget {
     throw new TypeError(`Failed to construct '${new.target.name}': Illegal constructor`);
   }
 
-  get nodeType() { return tree.type(this); }
-  get nodeName() { return isElement(this) ? this.tagName : tree.name(this); }
-  get nodeValue() { return tree.data(this); }
-  get parentNode() { return tree.parent(this); }
-  get firstChild() { return tree.firstChild(this); }
-  get lastChild() { return tree.lastChild(this); }
-  get previousSibling() { return tree.previous(this); }
-  get nextSibling() { return tree.next(this); }
-  get childNodes() { return (tree.state(this).childNodes ??= liveNodes(() => tree.children(this))); }
-  get isConnected() { return tree.type(tree.root(this)) === DOCUMENT; }
-  get baseURI() { return require('internal/browser/location').baseURL(); }
-  get textContent() { return holdsText(this) ? tree.textContent(this) : tree.data(this); }
+  get nodeType() {
+    return tree.type(this);
+  }
+  get nodeName() {
+    return isElement(this) ? this.tagName : tree.name(this);
+  }
+  get nodeValue() {
+    return tree.data(this);
+  }
+  get parentNode() {
+    return tree.parent(this);
+  }
+  get firstChild() {
+    return tree.firstChild(this);
+  }
+  get lastChild() {
+    return tree.lastChild(this);
+  }
+  get previousSibling() {
+    return tree.previous(this);
+  }
+  get nextSibling() {
+    return tree.next(this);
+  }
+  get childNodes() {
+    return (tree.state(this).childNodes ??= liveNodes(() => tree.children(this), this));
+  }
+  get isConnected() {
+    return tree.type(tree.root(this)) === DOCUMENT;
+  }
+  get baseURI() {
+    return require('internal/browser/location').baseURL();
+  }
+  get textContent() {
+    return holdsText(this) ? tree.textContent(this) : tree.data(this);
+  }
 
   get parentElement() {
     const parent = tree.parent(this);
@@ -62,17 +108,36 @@ class Node extends EventTarget {
     else this.nodeValue = text;
   }
 
-  getRootNode() { return tree.root(this); }
-  hasChildNodes() { return tree.firstChild(this) !== null; }
-  cloneNode(deep = false) { return clone(this, deep); }
-  isSameNode(other) { return this === other; }
-  isEqualNode(other) { return other?.nodeType === this.nodeType && tree.outerHTML(other) === tree.outerHTML(this); }
-  contains(other) { return other != null && tree.contains(this, requireNode('Node.contains', 1, other)); }
-  appendChild(node) { return insert('Node.appendChild', this, requireNode('Node.appendChild', 1, node), null); }
+  getRootNode() {
+    return tree.root(this);
+  }
+  hasChildNodes() {
+    return tree.firstChild(this) !== null;
+  }
+  cloneNode(deep = false) {
+    return clone(this, deep);
+  }
+  isSameNode(other) {
+    return this === other;
+  }
+  isEqualNode(other) {
+    return other?.nodeType === this.nodeType && tree.outerHTML(other) === tree.outerHTML(this);
+  }
+  contains(other) {
+    return other != null && tree.contains(this, requireNode('Node.contains', 1, other));
+  }
+  appendChild(node) {
+    return insert('Node.appendChild', this, requireNode('Node.appendChild', 1, node), null);
+  }
 
   insertBefore(node, next) {
     const operation = 'Node.insertBefore';
-    return insert(operation, this, requireNode(operation, 1, node), next == null ? null : requireNode(operation, 2, next));
+    return insert(
+      operation,
+      this,
+      requireNode(operation, 1, node),
+      next == null ? null : requireNode(operation, 2, next),
+    );
   }
 
   replaceChild(node, child) {
@@ -118,7 +183,8 @@ class Node extends EventTarget {
 
   [INSPECT]() {
     if (!tree.isNode(this)) return this;
-    if (!isElement(this)) return tree.name(this) + (tree.data(this) === null ? '' : ` ${JSON.stringify(tree.data(this))}`);
+    if (!isElement(this))
+      return tree.name(this) + (tree.data(this) === null ? '' : ` ${JSON.stringify(tree.data(this))}`);
     const markup = tree.outerHTML(this);
     const isShort = markup.length <= LONGEST_SHOWN_MARKUP && !markup.includes('\n');
     return isShort ? markup : tree.outerHTML(clone(this, false)).replace(/<\/[^<]*$/, '…$&');
@@ -133,14 +199,28 @@ function lineage(node) {
 }
 
 class CharacterData extends Node {
-  get data() { return tree.data(this); }
-  set data(value) { setData(this, textOrEmpty(value)); }
-  get length() { return tree.data(this).length; }
+  get data() {
+    return tree.data(this);
+  }
+  set data(value) {
+    setData(this, textOrEmpty(value));
+  }
+  get length() {
+    return tree.data(this).length;
+  }
 
-  substringData(offset, count) { return this.data.substr(checkOffset(this, 'substringData', offset), count >>> 0); }
-  appendData(data) { this.data += data; }
-  insertData(offset, data) { this.replaceData(offset, 0, data); }
-  deleteData(offset, count) { this.replaceData(offset, count, ''); }
+  substringData(offset, count) {
+    return this.data.substr(checkOffset(this, 'substringData', offset), count >>> 0);
+  }
+  appendData(data) {
+    this.data += data;
+  }
+  insertData(offset, data) {
+    this.replaceData(offset, 0, data);
+  }
+  deleteData(offset, count) {
+    this.replaceData(offset, count, '');
+  }
 
   replaceData(offset, count, data) {
     const start = checkOffset(this, 'replaceData', offset);
@@ -150,11 +230,17 @@ class CharacterData extends Node {
 
 function checkOffset({ length }, method, offset) {
   if (offset >>> 0 <= length) return offset >>> 0;
-  fail(`CharacterData.${method}`, `The offset ${offset >>> 0} is greater than the node's length (${length}).`, 'IndexSizeError');
+  fail(
+    `CharacterData.${method}`,
+    `The offset ${offset >>> 0} is greater than the node's length (${length}).`,
+    'IndexSizeError',
+  );
 }
 
 class Text extends CharacterData {
-  constructor(data = '') { return newText(data); }
+  constructor(data = '') {
+    return newText(data);
+  }
 
   splitText(offset) {
     const rest = newText(this.substringData(offset, -1));
@@ -165,17 +251,25 @@ class Text extends CharacterData {
 }
 
 class Comment extends CharacterData {
-  constructor(data = '') { return tree.create(COMMENT, data); }
+  constructor(data = '') {
+    return tree.create(COMMENT, data);
+  }
 }
 
 class DocumentType extends Node {
-  get name() { return tree.name(this); }
+  get name() {
+    return tree.name(this);
+  }
 }
 
 class DocumentFragment extends Node {
-  constructor() { return tree.create(FRAGMENT); }
+  constructor() {
+    return tree.create(FRAGMENT);
+  }
 
-  getElementById(id) { return tree.findById(this, id); }
+  getElementById(id) {
+    return tree.findById(this, id);
+  }
 }
 
 /** The first of `node` and the nodes that `step` leads to which passes `test`. */
@@ -185,22 +279,40 @@ function seek(node, step, test = isElement) {
 }
 
 const parentMembers = {
-  get children() { return (tree.state(this).children ??= liveElements(() => tree.children(this).filter(isElement))); },
-  get childElementCount() { return this.children.length; },
-  get firstElementChild() { return seek(tree.firstChild(this), tree.next); },
-  get lastElementChild() { return seek(tree.lastChild(this), tree.previous); },
+  get children() {
+    return (tree.state(this).children ??= liveElements(() => tree.children(this).filter(isElement), this));
+  },
 
-  append(...values) { insert('Element.append', this, gather('Element.append', values), null); },
-  prepend(...values) { insert('Element.prepend', this, gather('Element.prepend', values), tree.firstChild(this)); },
-  replaceChildren(...values) { replaceAll('Element.replaceChildren', this, gather('Element.replaceChildren', values)); },
-  querySelector(selectors) { return select(tree.findFirst, `${ownerName(this)}.querySelector`, this, selectors); },
+  get childElementCount() {
+    return this.children.length;
+  },
+  get firstElementChild() {
+    return seek(tree.firstChild(this), tree.next);
+  },
+  get lastElementChild() {
+    return seek(tree.lastChild(this), tree.previous);
+  },
+
+  append(...values) {
+    insert('Element.append', this, gather('Element.append', values), null);
+  },
+  prepend(...values) {
+    insert('Element.prepend', this, gather('Element.prepend', values), tree.firstChild(this));
+  },
+  replaceChildren(...values) {
+    replaceAll('Element.replaceChildren', this, gather('Element.replaceChildren', values));
+  },
+  querySelector(selectors) {
+    return select(tree.findFirst, `${ownerName(this)}.querySelector`, this, selectors);
+  },
 
   querySelectorAll(selectors) {
     return fixedNodes(select(tree.findAll, `${ownerName(this)}.querySelectorAll`, this, selectors));
   },
 };
 
-const ownerName = (node) => (isElement(node) ? 'Element' : tree.type(node) === DOCUMENT ? 'Document' : 'DocumentFragment');
+const ownerName = (node) =>
+  isElement(node) ? 'Element' : tree.type(node) === DOCUMENT ? 'Document' : 'DocumentFragment';
 
 /** Inserts `values` after the first of `start` and its earlier siblings that is not about to move. */
 function insertAfter(operation, parent, start, values) {
@@ -210,12 +322,22 @@ function insertAfter(operation, parent, start, values) {
 }
 
 const childMembers = {
-  get previousElementSibling() { return seek(tree.previous(this), tree.previous); },
-  get nextElementSibling() { return seek(tree.next(this), tree.next); },
+  get previousElementSibling() {
+    return seek(tree.previous(this), tree.previous);
+  },
+  get nextElementSibling() {
+    return seek(tree.next(this), tree.next);
+  },
 
-  remove() { remove(this); },
-  before(...values) { insertAfter('Element.before', tree.parent(this), tree.previous(this), values); },
-  after(...values) { insertAfter('Element.after', tree.parent(this), this, values); },
+  remove() {
+    remove(this);
+  },
+  before(...values) {
+    insertAfter('Element.before', tree.parent(this), tree.previous(this), values);
+  },
+  after(...values) {
+    insertAfter('Element.after', tree.parent(this), this, values);
+  },
 
   replaceWith(...values) {
     const [operation, parent] = ['Element.replaceWith', tree.parent(this)];

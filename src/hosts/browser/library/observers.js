@@ -7,7 +7,12 @@ const { queueMicrotask } = require('internal/browser/loop');
 const { requireNode } = require('internal/browser/bindings');
 const { fixedNodes } = require('internal/browser/collections');
 const {
-  INTERNAL, defineInterface, failedTo, refuseArgument, requireArguments, requireInternal,
+  INTERNAL,
+  defineInterface,
+  failedTo,
+  refuseArgument,
+  requireArguments,
+  requireInternal,
 } = require('internal/web/interfaces');
 
 /**
@@ -43,15 +48,33 @@ class MutationRecord {
     this.#change = change;
   }
 
-  get type() { return this.#change.type; }
-  get target() { return this.#change.target; }
-  get addedNodes() { return (this.#change.addedList ??= fixedNodes(this.#change.added ?? [])); }
-  get removedNodes() { return (this.#change.removedList ??= fixedNodes(this.#change.removed ?? [])); }
-  get previousSibling() { return this.#change.previous ?? null; }
-  get nextSibling() { return this.#change.next ?? null; }
-  get attributeName() { return this.#change.name ?? null; }
-  get attributeNamespace() { return null; }
-  get oldValue() { return this.#change.oldValue ?? null; }
+  get type() {
+    return this.#change.type;
+  }
+  get target() {
+    return this.#change.target;
+  }
+  get addedNodes() {
+    return (this.#change.addedList ??= fixedNodes(this.#change.added ?? []));
+  }
+  get removedNodes() {
+    return (this.#change.removedList ??= fixedNodes(this.#change.removed ?? []));
+  }
+  get previousSibling() {
+    return this.#change.previous ?? null;
+  }
+  get nextSibling() {
+    return this.#change.next ?? null;
+  }
+  get attributeName() {
+    return this.#change.name ?? null;
+  }
+  get attributeNamespace() {
+    return null;
+  }
+  get oldValue() {
+    return this.#change.oldValue ?? null;
+  }
 }
 
 class MutationObserver {
@@ -83,7 +106,9 @@ class MutationObserver {
 }
 
 defineInterface(MutationObserver, { shown: [] });
-defineInterface(MutationRecord, { shown: ['type', 'target', 'addedNodes', 'removedNodes', 'attributeName', 'oldValue'] });
+defineInterface(MutationRecord, {
+  shown: ['type', 'target', 'addedNodes', 'removedNodes', 'attributeName', 'oldValue'],
+});
 
 /** @returns {Map<Watcher, object[]>} */
 const watchersOf = (node, kind) => (tree.state(node)[kind] ??= new Map());
@@ -97,7 +122,8 @@ function readOptions({ childList, subtree, attributeOldValue, attributeFilter, c
   const needs = (kind) => `when '${kind}' is true or not present`;
   if (!attributes && attributeOldValue) refuse(`may only set 'attributeOldValue' to true ${needs('attributes')}`);
   if (!attributes && attributeFilter) refuse(`may only set 'attributeFilter' ${needs('attributes')}`);
-  if (!characterData && characterDataOldValue) refuse(`may only set 'characterDataOldValue' to true ${needs('characterData')}`);
+  if (!characterData && characterDataOldValue)
+    refuse(`may only set 'characterDataOldValue' to true ${needs('characterData')}`);
   if (!childList && !attributes && !characterData) {
     refuse("must set at least one of 'attributes', 'characterData', or 'childList' to true");
   }
@@ -110,7 +136,9 @@ function forEachWatch(target, visit) {
   for (let node = target; node; node = tree.parent(node)) {
     const { watchers, followers } = tree.state(node);
     for (const table of [watchers, followers]) {
-      table?.forEach((list, watcher) => list.forEach((options) => (node === target || options.subtree) && visit(watcher, options)));
+      table?.forEach((list, watcher) =>
+        list.forEach((options) => (node === target || options.subtree) && visit(watcher, options)),
+      );
     }
   }
 }

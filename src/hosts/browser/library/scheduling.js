@@ -18,7 +18,9 @@ const signals = new WeakMap();
 
 function checkPriority(operation, priority) {
   if (PRIORITIES.includes(`${priority}`)) return `${priority}`;
-  throw new TypeError(`${failedTo(operation)}The provided value '${priority}' is not a valid enum value of type TaskPriority.`);
+  throw new TypeError(
+    `${failedTo(operation)}The provided value '${priority}' is not a valid enum value of type TaskPriority.`,
+  );
 }
 
 /**
@@ -32,31 +34,44 @@ function post(context, queueSuffix, delay, work) {
   if (signal?.aborted) return Promise.reject(signal.reason);
   const source = context.priority ? undefined : signals.get(signal);
   const queueName = () => (context.priority ?? source?.priority ?? 'user-visible') + queueSuffix;
-  const id = loop.queueTask(function postedTask() {
-    source?.followers.delete(follow);
-    try {
-      resolve(loop.callInContext(work, context));
-    } catch (error) {
-      reject(error);
-    }
-    stopListening?.();
-  }, queueName(), delay);
+  const id = loop.queueTask(
+    function postedTask() {
+      source?.followers.delete(follow);
+      try {
+        resolve(loop.callInContext(work, context));
+      } catch (error) {
+        reject(error);
+      }
+      stopListening?.();
+    },
+    queueName(),
+    delay,
+  );
   const follow = () => loop.setPriority(id, queueName());
   source?.followers.add(follow);
-  const stopListening = signal && onAbort(signal, () => {
-    loop.cancel(id);
-    reject(signal.reason);
-  });
+  const stopListening =
+    signal &&
+    onAbort(signal, () => {
+      loop.cancel(id);
+      reject(signal.reason);
+    });
   return promise;
 }
 
 class Scheduler {
-  constructor(token = undefined) { requireInternal(token); }
+  constructor(token = undefined) {
+    requireInternal(token);
+  }
 
   postTask(callback, { priority, signal, delay = 0 } = {}) {
     try {
       if (typeof callback !== 'function') refuseArgument('Scheduler.postTask', 1, 'callback', 'Function', callback);
-      return post({ priority: priority && checkPriority('Scheduler.postTask', priority), signal }, '', Math.trunc(delay), callback);
+      return post(
+        { priority: priority && checkPriority('Scheduler.postTask', priority), signal },
+        '',
+        Math.trunc(delay),
+        callback,
+      );
     } catch (error) {
       return Promise.reject(error);
     }
@@ -68,7 +83,9 @@ class Scheduler {
 }
 
 class TaskSignal extends AbortSignal {
-  get priority() { return signals.get(this).priority; }
+  get priority() {
+    return signals.get(this).priority;
+  }
 }
 
 class TaskController extends AbortController {

@@ -20,7 +20,7 @@ const modules = () => require('internal/browser/modules');
 
 /** By URL: the fetches that were started before the parser came to their tags. */
 const preloads = new Map();
-/** @type {Runner | undefined} A script that was written into the page, and must be fetched before the parser goes on. */
+/** @type {Runner | undefined} A script that was written into the page, and that the parser must wait for. */
 let writtenScript;
 /** What was written after it. */
 let writtenRest = '';
@@ -57,7 +57,7 @@ function parsePage(html) {
 
 /** Parses until a script is not here yet, or to the end. */
 function parseOn() {
-  for (let isBlocked = false; !isBlocked; ) {
+  for (let isBlocked = false; !isBlocked;) {
     let run = writtenScript;
     writtenScript = undefined;
     if (!run) {
@@ -105,7 +105,9 @@ function runInOrder(next) {
 /** @param {Runner} run */
 function runWhenReady(run) {
   const allowLoad = delayLoad();
-  loop.queueEvent(function asyncScript() { run(allowLoad); });
+  loop.queueEvent(function asyncScript() {
+    run(allowLoad);
+  });
 }
 
 /**
@@ -118,19 +120,24 @@ function prepare(script) {
   if (tree.hasStarted(script) || !kind || !(isExternal || text) || !isConnected(script)) return undefined;
   tree.markStarted(script);
   if (kind === 'importmap') return void attempt(() => modules().addImportMap(text));
-  const inline = isExternal ? null : { name: isParsed ? page.entry.name : '<script>', text: isParsed ? page.keepInPlace(text) : text };
-  if (kind === 'classic' && inline) return (next) => (runClassic(script, inline, isParsed && !progress.currentScript), next());
+  const inline = isExternal
+    ? null
+    : { name: isParsed ? page.entry.name : '<script>', text: isParsed ? page.keepInPlace(text) : text };
+  if (kind === 'classic' && inline)
+    return (next) => (runClassic(script, inline, isParsed && !progress.currentScript), next());
   const url = inline ? modules().addInline(inline) : script.src;
-  const fetch = kind === 'module'
-    ? fetching().inAdvance((finish) => modules().fetchGraph(url, finish))
-    : (preloads.get(url) ?? startFetch(url));
+  const fetch =
+    kind === 'module'
+      ? fetching().inAdvance((finish) => modules().fetchGraph(url, finish))
+      : (preloads.get(url) ?? startFetch(url));
   preloads.delete(url);
-  return (next) => fetch((source) => {
-    if (source && kind === 'module') modules().run(url);
-    else if (source) runClassic(script, source, true);
-    if (!source || isExternal) fire(script, source ? 'load' : 'error', { isFromHost: true });
-    next();
-  });
+  return (next) =>
+    fetch((source) => {
+      if (source && kind === 'module') modules().run(url);
+      else if (source) runClassic(script, source, true);
+      if (!source || isExternal) fire(script, source ? 'load' : 'error', { isFromHost: true });
+      next();
+    });
 }
 
 function attempt(work) {
@@ -156,7 +163,8 @@ let hasReopened = false;
 function write(html) {
   const { currentScript } = progress;
   if (currentScript && tree.state(currentScript).blocksParser) return writeIntoPage(html);
-  if (currentScript?.hasAttribute('src')) return page.warn('document.write() does nothing in an async or deferred script');
+  if (currentScript?.hasAttribute('src'))
+    return page.warn('document.write() does nothing in an async or deferred script');
   if (progress.readyState !== 'loading' && !hasReopened) {
     hasReopened = true;
     document.documentElement.innerHTML = '';

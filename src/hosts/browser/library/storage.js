@@ -2,7 +2,13 @@
 'use strict';
 
 const { stringMap } = require('internal/browser/string_map');
-const { INTERNAL, defineInterface, defineInspection, requireArguments, requireInternal } = require('internal/web/interfaces');
+const {
+  INTERNAL,
+  defineInterface,
+  defineInspection,
+  requireArguments,
+  requireInternal,
+} = require('internal/web/interfaces');
 
 /** In characters, of keys and values together. */
 const QUOTA = 5 * 1024 * 1024;
@@ -35,12 +41,28 @@ class Storage {
     return storage;
   }
 
-  get length() { return areas.get(this).items.size; }
+  get length() {
+    return areas.get(this).items.size;
+  }
 
-  key(index) { return areas.get(this).items.keys().drop(index >>> 0).next().value ?? null; }
-  getItem(key) { return areas.get(this).items.get(`${key}`) ?? null; }
-  removeItem(key) { write(areas.get(this), `${key}`, null); }
-  clear() { Object.assign(areas.get(this), { items: new Map(), size: 0 }); }
+  key(index) {
+    return (
+      areas
+        .get(this)
+        .items.keys()
+        .drop(index >>> 0)
+        .next().value ?? null
+    );
+  }
+  getItem(key) {
+    return areas.get(this).items.get(`${key}`) ?? null;
+  }
+  removeItem(key) {
+    write(areas.get(this), `${key}`, null);
+  }
+  clear() {
+    Object.assign(areas.get(this), { items: new Map(), size: 0 });
+  }
 
   setItem(key, value) {
     requireArguments(arguments.length, 'Storage.setItem', 'key', 'value');

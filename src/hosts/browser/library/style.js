@@ -5,11 +5,18 @@ const tree = require('internal/browser/tree');
 const { setAttribute } = require('internal/browser/mutation');
 const { toDashes } = require('internal/browser/attributes');
 const { isElement, textOrEmpty } = require('internal/browser/bindings');
-const { INTERNAL, defineInterface, defineInspection, refuseArgument, requireInternal } = require('internal/web/interfaces');
+const {
+  INTERNAL,
+  defineInterface,
+  defineInspection,
+  refuseArgument,
+  requireInternal,
+} = require('internal/web/interfaces');
 
 const DECLARATION = /(?:"[^"]*"|'[^']*'|\([^)]*\)|[^;])+/g;
 const IMPORTANT = / *! *important$/i;
-const LENGTH_PROPERTY = /^(?:(?:min-|max-)?(?:width|height)|top|right|bottom|left|(?:margin|padding)(?:-\w+)?|font-size|gap)$/;
+const LENGTH_PROPERTY =
+  /^(?:(?:min-|max-)?(?:width|height)|top|right|bottom|left|(?:margin|padding)(?:-\w+)?|font-size|gap)$/;
 
 /** The key of a declaration's `{ read(): Map<string, string>, write(text: string): void }`. */
 const STORE = Symbol('store');
@@ -44,14 +51,32 @@ class CSSStyleDeclaration {
     return new Proxy(this, properties);
   }
 
-  get cssText() { return serialize(this[STORE].read()); }
-  set cssText(text) { this[STORE].write(serialize(parse(textOrEmpty(text)))); }
-  get length() { return this[STORE].read().size; }
+  get cssText() {
+    return serialize(this[STORE].read());
+  }
+  set cssText(text) {
+    this[STORE].write(serialize(parse(textOrEmpty(text))));
+  }
+  get length() {
+    return this[STORE].read().size;
+  }
 
-  item(index) { return [...this][index] ?? ''; }
-  getPropertyValue(name) { return this[STORE].read().get(normalName(`${name}`))?.replace(IMPORTANT, '') ?? ''; }
-  getPropertyPriority(name) { return IMPORTANT.test(this[STORE].read().get(normalName(`${name}`))) ? 'important' : ''; }
-  [Symbol.iterator]() { return this[STORE].read().keys(); }
+  item(index) {
+    return [...this][index] ?? '';
+  }
+  getPropertyValue(name) {
+    return (
+      this[STORE].read()
+        .get(normalName(`${name}`))
+        ?.replace(IMPORTANT, '') ?? ''
+    );
+  }
+  getPropertyPriority(name) {
+    return IMPORTANT.test(this[STORE].read().get(normalName(`${name}`))) ? 'important' : '';
+  }
+  [Symbol.iterator]() {
+    return this[STORE].read().keys();
+  }
 
   setProperty(name, value, priority = '') {
     name = normalName(`${name}`);
@@ -80,7 +105,8 @@ const properties = {
     if (isProperty(style, key)) return style.getPropertyValue(cssName(key));
     return typeof key === 'string' && /^\d+$/.test(key) ? [...style][key] : style[key];
   },
-  set: (style, key, value) => (isProperty(style, key) ? (style.setProperty(cssName(key), value), true) : Reflect.set(style, key, value)),
+  set: (style, key, value) =>
+    isProperty(style, key) ? (style.setProperty(cssName(key), value), true) : Reflect.set(style, key, value),
 };
 
 defineInterface(CSSStyleDeclaration);
@@ -88,15 +114,17 @@ defineInspection(CSSStyleDeclaration, (style) => Object.fromEntries(style[STORE]
 
 const declaredOn = (element) => parse(tree.attribute(element, 'style'));
 
-const newStyle = (element) => new CSSStyleDeclaration(INTERNAL, {
-  read: () => declaredOn(element),
-  write: (text) => setAttribute(element, 'style', text),
-});
+const newStyle = (element) =>
+  new CSSStyleDeclaration(INTERNAL, {
+    read: () => declaredOn(element),
+    write: (text) => setAttribute(element, 'style', text),
+  });
 
 const DISPLAYS = {
   none: '[hidden], head, head *, script, style, template, dialog:not([open]), input[type=hidden]',
-  block: 'html, body, div, p, h1, h2, h3, h4, h5, h6, ul, ol, dl, dt, dd, form, fieldset, pre, hr, blockquote, main, nav, '
-    + 'section, article, aside, header, footer, figure, details, dialog',
+  block:
+    'html, body, div, p, h1, h2, h3, h4, h5, h6, ul, ol, dl, dt, dd, form, fieldset, pre, hr, blockquote, main, nav, ' +
+    'section, article, aside, header, footer, figure, details, dialog',
   'inline-block': 'button, input, select, textarea, progress',
   'list-item': 'li',
   table: 'table',
@@ -116,7 +144,8 @@ function isDisplayed(element) {
 }
 
 function getComputedStyle(element) {
-  if (!tree.isNode(element) || !isElement(element)) refuseArgument('Window.getComputedStyle', 1, 'element', 'Element', element);
+  if (!tree.isNode(element) || !isElement(element))
+    refuseArgument('Window.getComputedStyle', 1, 'element', 'Element', element);
   const usual = { display: displayOf(element), opacity: '1', position: 'static', visibility: 'visible' };
   return new CSSStyleDeclaration(INTERNAL, {
     read: () => new Map([...Object.entries(usual), ...declaredOn(element)]),

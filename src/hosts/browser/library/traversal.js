@@ -6,7 +6,13 @@ const { defineLacking } = require('internal/browser/bindings');
 const { defineInterface, requireInternal } = require('internal/web/interfaces');
 
 const NodeFilter = Object.freeze({
-  FILTER_ACCEPT: 1, FILTER_REJECT: 2, FILTER_SKIP: 3, SHOW_ALL: 0xffffffff, SHOW_ELEMENT: 1, SHOW_TEXT: 4, SHOW_COMMENT: 128,
+  FILTER_ACCEPT: 1,
+  FILTER_REJECT: 2,
+  FILTER_SKIP: 3,
+  SHOW_ALL: 0xffffffff,
+  SHOW_ELEMENT: 1,
+  SHOW_TEXT: 4,
+  SHOW_COMMENT: 128,
 });
 
 class TreeWalker {

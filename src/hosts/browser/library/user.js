@@ -15,13 +15,31 @@ const { isConnected, isTag } = require('internal/browser/bindings');
 const BY_USER = { isFromHost: true };
 
 const KEY_CODES = {
-  __proto__: null, Backspace: 8, Tab: 9, Enter: 13, Shift: 16, Control: 17, Alt: 18, Escape: 27, ' ': 32, End: 35, Home: 36,
-  ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40, Delete: 46,
+  __proto__: null,
+  Backspace: 8,
+  Tab: 9,
+  Enter: 13,
+  Shift: 16,
+  Control: 17,
+  Alt: 18,
+  Escape: 27,
+  ' ': 32,
+  End: 35,
+  Home: 36,
+  ArrowLeft: 37,
+  ArrowUp: 38,
+  ArrowRight: 39,
+  ArrowDown: 40,
+  Delete: 46,
 };
 
 /** Says whether no listener cancelled it. */
 function send(target, Kind, type, init) {
-  return dispatch(target, new Kind(type, { bubbles: true, cancelable: true, composed: true, view: globalThis, ...init }), BY_USER);
+  return dispatch(
+    target,
+    new Kind(type, { bubbles: true, cancelable: true, composed: true, view: globalThis, ...init }),
+    BY_USER,
+  );
 }
 
 /** The elements that the pointer is inside, the innermost first. */
@@ -32,11 +50,20 @@ function movePointerTo(target) {
   for (let element = target; element; element = element.parentElement) entered.push(element);
   hovered = entered;
   if (left[0] === target) return;
-  for (const [Kind, device] of [[PointerEvent, 'pointer'], [MouseEvent, 'mouse']]) {
+  for (const [Kind, device] of [
+    [PointerEvent, 'pointer'],
+    [MouseEvent, 'mouse'],
+  ]) {
     const cross = (elements, type, relatedTarget) =>
-      elements.forEach((element) => send(element, Kind, device + type, { bubbles: false, cancelable: false, relatedTarget }));
+      elements.forEach((element) =>
+        send(element, Kind, device + type, { bubbles: false, cancelable: false, relatedTarget }),
+      );
     if (left[0]) send(left[0], Kind, `${device}out`, { relatedTarget: target });
-    cross(left.filter((element) => !entered.includes(element)), 'leave', target);
+    cross(
+      left.filter((element) => !entered.includes(element)),
+      'leave',
+      target,
+    );
     send(target, Kind, `${device}over`, { relatedTarget: left[0] });
     cross(entered.filter((element) => !left.includes(element)).reverse(), 'enter', left[0]);
   }
@@ -87,16 +114,20 @@ function pressKey(target, key) {
   const keyCode = KEY_CODES[key] ?? (isCharacter ? key.toUpperCase().charCodeAt(0) : 0);
   const init = { key, code: codeOf(key), keyCode, which: keyCode };
   const charCode = isCharacter ? key.codePointAt(0) : keyCode;
-  const goesOn = send(target, KeyboardEvent, 'keydown', init)
-    && (!(isCharacter || key === 'Enter') || send(target, KeyboardEvent, 'keypress', { ...init, charCode, keyCode: charCode, which: charCode }));
+  const goesOn =
+    send(target, KeyboardEvent, 'keydown', init) &&
+    (!(isCharacter || key === 'Enter') ||
+      send(target, KeyboardEvent, 'keypress', { ...init, charCode, keyCode: charCode, which: charCode }));
   if (goesOn) obeyKey(target, key, isCharacter);
   const isReleased = send(tree.focused() ?? document.body ?? target, KeyboardEvent, 'keyup', init);
-  if (goesOn && isReleased && key === ' ' && tree.matching(target, 'button, input') && !isTypable(target)) click(target, BY_USER);
+  if (goesOn && isReleased && key === ' ' && tree.matching(target, 'button, input') && !isTypable(target))
+    click(target, BY_USER);
 }
 
 function obeyKey(target, key, isCharacter) {
   if (!isTypable(target)) {
-    if (key === 'Enter' && tree.matching(target, 'a[href], button, input[type=submit], input[type=button]')) click(target, BY_USER);
+    if (key === 'Enter' && tree.matching(target, 'a[href], button, input[type=submit], input[type=button]'))
+      click(target, BY_USER);
   } else if (isCharacter) {
     edit(target, target.value + key, { inputType: 'insertText', data: key });
   } else if (key === 'Backspace' && target.value) {
@@ -113,7 +144,8 @@ function submitByEnter(form) {
   const fields = form ? fieldsOf(form) : [];
   const button = fields.find(isSubmitButton);
   if (button) click(button, BY_USER);
-  else if (fields.filter((field) => isTag(field, 'input') && isTypable(field)).length === 1) requestSubmit(form, null, BY_USER);
+  else if (fields.filter((field) => isTag(field, 'input') && isTypable(field)).length === 1)
+    requestSubmit(form, null, BY_USER);
 }
 
 function submit(target) {

@@ -20,7 +20,8 @@ const FROM_HOST = { isFromHost: true };
 const READERS = {
   __proto__: null,
   arraybuffer: ({ body }) => (body ?? new Uint8Array()).slice().buffer,
-  blob: (reply) => new (require('internal/web/blob').Blob)([reply.body ?? ''], { type: headerOf(reply, 'content-type') }),
+  blob: (reply) =>
+    new (require('internal/web/blob').Blob)([reply.body ?? ''], { type: headerOf(reply, 'content-type') }),
   document: (reply) => new (require('internal/browser/dom').DOMParser)().parseFromString(textOf(reply), 'text/html'),
   json(reply) {
     try {
@@ -42,7 +43,8 @@ function announce(target, type, length, options) {
   dispatch(target, new ProgressEvent(type, { loaded: length, total: length, lengthComputable: length > 0 }), options);
 }
 
-const refuseSetting = (name, complaint, kind) => fail(`Failed to set the '${name}' property on 'XMLHttpRequest': `, complaint, kind);
+const refuseSetting = (name, complaint, kind) =>
+  fail(`Failed to set the '${name}' property on 'XMLHttpRequest': `, complaint, kind);
 
 class XMLHttpRequestUpload extends EventTarget {}
 
@@ -62,16 +64,36 @@ class XMLHttpRequest extends EventTarget {
   #timer;
   #upload = new XMLHttpRequestUpload();
 
-  get readyState() { return this.#state; }
-  get upload() { return this.#upload; }
-  get status() { return this.#reply?.status ?? 0; }
-  get statusText() { return this.#reply?.statusText ?? ''; }
-  get responseURL() { return this.#reply?.url ?? ''; }
-  get responseXML() { return this.#responseType === 'document' ? this.response : null; }
-  get responseType() { return this.#responseType; }
-  get timeout() { return this.#timeout; }
-  get withCredentials() { return this.#withCredentials; }
-  set withCredentials(value) { this.#withCredentials = !!value; }
+  get readyState() {
+    return this.#state;
+  }
+  get upload() {
+    return this.#upload;
+  }
+  get status() {
+    return this.#reply?.status ?? 0;
+  }
+  get statusText() {
+    return this.#reply?.statusText ?? '';
+  }
+  get responseURL() {
+    return this.#reply?.url ?? '';
+  }
+  get responseXML() {
+    return this.#responseType === 'document' ? this.response : null;
+  }
+  get responseType() {
+    return this.#responseType;
+  }
+  get timeout() {
+    return this.#timeout;
+  }
+  get withCredentials() {
+    return this.#withCredentials;
+  }
+  set withCredentials(value) {
+    this.#withCredentials = !!value;
+  }
 
   get responseText() {
     if (!READERS[this.#responseType]) return this.#state < LOADING ? '' : (this.#response ??= textOf(this.#reply));
@@ -87,17 +109,29 @@ class XMLHttpRequest extends EventTarget {
 
   set responseType(type) {
     if (this.#state >= LOADING) {
-      refuseSetting('responseType', "The response type cannot be set if the object's state is LOADING or DONE.", 'InvalidStateError');
+      refuseSetting(
+        'responseType',
+        "The response type cannot be set if the object's state is LOADING or DONE.",
+        'InvalidStateError',
+      );
     }
     if (this.#request?.isAsync === false) {
-      refuseSetting('responseType', 'The response type cannot be changed for synchronous requests made from a document.', 'InvalidAccessError');
+      refuseSetting(
+        'responseType',
+        'The response type cannot be changed for synchronous requests made from a document.',
+        'InvalidAccessError',
+      );
     }
     if (type === '' || type === 'text' || READERS[type]) this.#responseType = type;
   }
 
   set timeout(delay) {
     if (this.#request?.isAsync === false) {
-      refuseSetting('timeout', 'Timeouts cannot be set for synchronous requests made from a document.', 'InvalidAccessError');
+      refuseSetting(
+        'timeout',
+        'Timeouts cannot be set for synchronous requests made from a document.',
+        'InvalidAccessError',
+      );
     }
     this.#timeout = delay >>> 0;
     if (this.#cancelSending) this.#startTimer();
@@ -107,23 +141,33 @@ class XMLHttpRequest extends EventTarget {
     const operation = 'XMLHttpRequest.open';
     requireArguments(arguments.length, operation, 'method', 'url');
     isAsync = arguments.length < 3 || !!isAsync;
-    if (!/^[\w!#$%&'*+.^`|~-]+$/.test(method)) fail(operation, `'${method}' is not a valid HTTP method.`, 'SyntaxError');
+    if (!/^[\w!#$%&'*+.^`|~-]+$/.test(method))
+      fail(operation, `'${method}' is not a valid HTTP method.`, 'SyntaxError');
     const { href } = resolveURL(url) ?? fail(operation, 'Invalid URL', 'SyntaxError');
-    if (!isAsync && this.#responseType) fail(operation, 'Synchronous requests from a document must not set a response type.', 'InvalidAccessError');
-    if (!isAsync && this.#timeout) fail(operation, 'Synchronous requests must not set a timeout.', 'InvalidAccessError');
+    if (!isAsync && this.#responseType)
+      fail(operation, 'Synchronous requests from a document must not set a response type.', 'InvalidAccessError');
+    if (!isAsync && this.#timeout)
+      fail(operation, 'Synchronous requests must not set a timeout.', 'InvalidAccessError');
     this.#forget();
     this.#request = { method: `${method}`.toUpperCase(), url: href, isAsync };
     if (this.#state !== OPENED) this.#moveTo(OPENED);
   }
 
   /** No route looks at a request's headers. */
-  setRequestHeader(_name, _value) { this.#requireOpened('setRequestHeader'); }
+  setRequestHeader(_name, _value) {
+    this.#requireOpened('setRequestHeader');
+  }
   overrideMimeType(_type) {}
-  getResponseHeader(name) { return headerOf(this.#reply, `${name}`.toLowerCase()); }
+  getResponseHeader(name) {
+    return headerOf(this.#reply, `${name}`.toLowerCase());
+  }
 
   getAllResponseHeaders() {
     const names = [...new Set(this.#reply?.headers.map(([name]) => name))].filter((name) => name !== 'set-cookie');
-    return names.sort().map((name) => `${name}: ${headerOf(this.#reply, name)}\r\n`).join('');
+    return names
+      .sort()
+      .map((name) => `${name}: ${headerOf(this.#reply, name)}\r\n`)
+      .join('');
   }
 
   send(body = null) {
@@ -136,7 +180,9 @@ class XMLHttpRequest extends EventTarget {
     announce(this, 'loadstart', 0);
     if (hasBody && request === this.#request) announce(this.#upload, 'loadstart', 0);
     if (request !== this.#request) return;
-    this.#cancelSending = send(request, (reply) => (reply.failure ? this.#giveUp('error', FROM_HOST) : this.#receive(reply)));
+    this.#cancelSending = send(request, (reply) =>
+      reply.failure ? this.#giveUp('error', FROM_HOST) : this.#receive(reply),
+    );
     this.#startTimer();
   }
 

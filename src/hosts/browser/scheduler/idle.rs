@@ -128,7 +128,7 @@ pub fn request(vm: &mut Vm, call: Call) -> Completion<Value> {
     idle.callbacks.borrow_mut().insert(idle.last_id.get(), task);
     if timeout > 0 {
         idle.with_timeout.borrow_mut().insert(task.id, idle.last_id.get());
-        scheduler.post_after(vm, Entry::new(task, Priority::Visible), Time::from_millis(timeout.into()));
+        scheduler.post_after(vm, Entry::new(task, Priority::Visible), Time::from_millis(timeout.into()))?;
     }
     Ok(Value::int(idle.last_id.get()))
 }

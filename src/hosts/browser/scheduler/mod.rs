@@ -15,7 +15,7 @@ use queues::{Entry, Lane, Priority, Queues};
 use super::uncaught;
 use crate::event_loop::{Alternative, Event, EventLoop, Race, Task, TaskId, TaskKind, Time};
 use crate::heap::{Object, Value};
-use crate::runtime::{Call, Completion, Vm};
+use crate::runtime::{Call, Completion, Throw, Vm};
 use crate::trace_fields;
 
 /// Turns take time, or a chain of messages would keep every timer waiting.
@@ -110,20 +110,26 @@ impl Scheduler {
         self.run(vm, work)
     }
 
-    /// Timers and replies join the queues only here, between tasks.
+    /// Timers join the queues only between tasks, and so behind the replies that came while a task ran.
     fn admit_what_is_due(&self, vm: &mut Vm) -> Completion<()> {
         let next = self.queues.borrow().first_after(self.event_loop.now(vm));
         if let Some((due, entry)) = next.filter(|_| self.queues.borrow().has_ready()) {
             self.event_loop.race_clock(vm, Race::TimerAgainstReadyWork, entry.task, due, Time::ZERO)?;
         }
-        self.queues.borrow_mut().admit(self.event_loop.now(vm));
         // With nothing ready, `rest` asks the same question.
-        while self.has_ready_work() && self.await_operation(vm, Some(Time::ZERO))? {}
+        while self.has_ready_work(vm) && self.await_operation(vm, Some(Time::ZERO))? {}
+        self.admit_timers(vm);
         Ok(())
     }
 
-    fn has_ready_work(&self) -> bool {
-        self.queues.borrow().has_ready() || self.loading_step.get().is_some() || !self.idle.is_empty()
+    fn admit_timers(&self, vm: &Vm) {
+        self.queues.borrow_mut().admit(self.event_loop.now(vm));
+    }
+
+    fn has_ready_work(&self, vm: &Vm) -> bool {
+        let queues = self.queues.borrow();
+        let has_due_timer = queues.next_due().is_some_and(|due| due <= self.event_loop.now(vm));
+        has_due_timer || queues.has_ready() || self.loading_step.get().is_some() || !self.idle.is_empty()
     }
 
     /// Says whether a reply or a frame arrived before the deadline.
@@ -134,7 +140,7 @@ impl Scheduler {
                 let due = frame.due.min(self.event_loop.now(vm));
                 self.frames.next.set(Some(frames::Frame { has_arrived: true, due, ..frame }));
             }
-            None => self.post(vm, Entry::new(task, Priority::Visible)),
+            None => self.queues.borrow_mut().push(Entry::new(task, Priority::Visible), Lane::Immediate),
         }
         Ok(true)
     }
@@ -175,7 +181,7 @@ impl Scheduler {
             Work::Frame(frame) => {
                 self.owes_frame.set(false);
                 self.render(vm, frame)?;
-                self.queues.borrow_mut().admit(self.event_loop.now(vm));
+                self.admit_timers(vm);
                 self.first_turn_after_frame.set(self.queues.borrow().next_turn());
                 Ok(())
             }
@@ -205,6 +211,7 @@ impl Scheduler {
             let next_period = self.idle.next_period(self.event_loop.now(vm));
             let deadline = [self.queues.borrow().next_due(), next_period].into_iter().flatten().min();
             self.await_operation(vm, deadline)?;
+            self.admit_timers(vm);
         }
         Ok(())
     }
@@ -244,19 +251,26 @@ impl Scheduler {
     }
 
     /// Queues a call behind the tasks of the usual priority that are ready.
-    pub(super) fn queue(&self, vm: &mut Vm, kind: TaskKind, callback: Object, arguments: &[Value]) {
+    pub(super) fn queue(&self, vm: &mut Vm, kind: TaskKind, callback: Object, arguments: &[Value]) -> Completion<()> {
         let task = self.new_task(vm, kind, callback, arguments);
-        self.post(vm, Entry::new(task, Priority::Visible));
+        self.post(vm, Entry::new(task, Priority::Visible))
     }
 
-    fn post(&self, vm: &mut Vm, entry: Entry) {
-        uncaught::queue_late_catches(vm, self);
+    /// Whatever Chromium would have queued while this task has been running goes first.
+    fn post(&self, vm: &mut Vm, entry: Entry) -> Completion<()> {
+        while self.event_loop.has_ended_operation(vm) && self.await_operation(vm, Some(Time::ZERO))? {}
+        uncaught::queue_late_catches(vm, self)?;
         vm.heap.note_growth(2 * size_of::<Entry>());
         self.queues.borrow_mut().push(entry, Lane::Immediate);
+        Ok(())
     }
 
-    fn post_after(&self, vm: &mut Vm, entry: Entry, delay: Time) {
-        if delay.is_zero() { self.post(vm, entry) } else { self.post_at(vm, entry, self.event_loop.now(vm) + delay) }
+    fn post_after(&self, vm: &mut Vm, entry: Entry, delay: Time) -> Completion<()> {
+        if delay.is_zero() {
+            return self.post(vm, entry);
+        }
+        self.post_at(vm, entry, self.event_loop.now(vm) + delay);
+        Ok(())
     }
 
     fn post_at(&self, vm: &mut Vm, entry: Entry, due: Time) {
@@ -279,11 +293,10 @@ pub(super) fn perform_microtask_checkpoint(vm: &mut Vm) -> Completion<()> {
     while vm.has_microtasks() {
         uncaught::guard(vm, Vm::run_microtasks)?;
     }
-    vm.scoped(uncaught::queue_rejections);
-    Ok(())
+    vm.scoped(uncaught::queue_rejections)
 }
 
-fn refuse_call(vm: &mut Vm, call: Call, complaint: &str) -> crate::runtime::Throw {
+fn refuse_call(vm: &mut Vm, call: Call, complaint: &str) -> Throw {
     let name = call.callee().native().map_or("", |native| native.name);
     vm.type_error(format_args!("Failed to execute '{name}' on 'Window': {complaint}."))
 }

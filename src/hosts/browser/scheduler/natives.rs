@@ -46,7 +46,7 @@ fn queue_microtask(vm: &mut Vm, call: Call) -> Completion<Value> {
 fn queue(vm: &mut Vm, call: Call, kind: TaskKind, priority: Priority, delay: Time) -> Completion<Value> {
     let scheduler = Scheduler::of(vm);
     let task = scheduler.new_task(vm, kind, call.arg(0), &[]);
-    scheduler.post_after(vm, Entry::new(task, priority), delay);
+    scheduler.post_after(vm, Entry::new(task, priority), delay)?;
     Ok(Value::from(task.id.0 as f64))
 }
 

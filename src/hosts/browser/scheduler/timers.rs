@@ -36,10 +36,14 @@ fn clamp(delay: Time, depth: u32) -> Time {
 }
 
 impl Scheduler {
-    fn arm(&self, vm: &mut Vm, task: Task, timer: Timer) {
+    fn arm(&self, vm: &mut Vm, task: Task, timer: Timer) -> Completion<()> {
         self.timers.tasks.borrow_mut().insert(timer.id, task.id);
         let entry = Entry { task, priority: Priority::Visible, timer: Some(timer) };
-        if timer.delay.is_zero() { self.post(vm, entry) } else { self.post_at(vm, entry, timer.due) }
+        if timer.delay.is_zero() {
+            return self.post(vm, entry);
+        }
+        self.post_at(vm, entry, timer.due);
+        Ok(())
     }
 
     /// An interval is armed again before its callback runs, for the next point on the grid of its start.
@@ -53,7 +57,7 @@ impl Scheduler {
                 let lateness = now.saturating_sub(timer.due).as_nanos().checked_rem(delay.as_nanos()).unwrap_or(0);
                 let due = now + delay - Time::from_nanos(lateness as u64);
                 let next = self.event_loop.renew_task(vm, task);
-                self.arm(vm, next, Timer { depth, delay, due, ..timer });
+                self.arm(vm, next, Timer { depth, delay, due, ..timer })?;
             }
             task.call(vm)
         })
@@ -86,7 +90,7 @@ fn start(vm: &mut Vm, call: Call, kind: TaskKind) -> Completion<Value> {
     }
     timers.last_id.update(|id| id.checked_add(1).unwrap_or(1));
     let task = scheduler.new_task(vm, kind, callback, call.rest(2)).with_this(vm.global());
-    scheduler.arm(vm, task, Timer { id: timers.last_id.get(), depth, delay, due: event_loop.now(vm) + delay });
+    scheduler.arm(vm, task, Timer { id: timers.last_id.get(), depth, delay, due: event_loop.now(vm) + delay })?;
     Ok(Value::int(timers.last_id.get()))
 }
 
