@@ -13,5 +13,6 @@ pub mod runtime;
 pub mod stack;
 pub mod suite;
 pub mod system;
+pub mod trace;
 
 pub use run::{EXIT_ERROR, EXIT_INTERRUPTED, EXIT_LIMIT, EXIT_USAGE, Ending, Execution, Outcome, run};

@@ -5,6 +5,7 @@ use std::path::Path;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::{Diagnostic, Location};
+use crate::event_loop::{Event, EventLoop};
 use crate::hosts::Environment;
 use crate::runtime::Vm;
 use crate::stack::{CallSite, Run};
@@ -15,6 +16,8 @@ const MOST_FRAME_LINES: usize = 20;
 impl Diagnostic {
     /// Writes it to standard error, if anyone is still reading that.
     pub fn print(&self, vm: &Vm) {
+        let place = self.location.as_ref().map(|location| (&location.source, location.start, location.end));
+        EventLoop::of(vm).notify(vm, Event::Reported { title: &self.title, place, is_warning: self.is_warning });
         let environment = Environment::of(vm);
         let renderer = if environment.has_color(Stream::Stderr) { Renderer::styled() } else { Renderer::plain() };
         environment.output.write(Stream::Stderr, self.render(vm, &renderer).as_bytes()).ok();

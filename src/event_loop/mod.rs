@@ -20,10 +20,10 @@ pub use clock::{ClockKind, Time, milliseconds};
 pub use limits::{Limits, Stop};
 pub use operations::{Latency, OperationId};
 pub use surroundings::Surroundings;
-pub use task::{Event, Observer, Place, Task, TaskId, TaskKind, Work};
+pub use task::{Event, Listener, Observer, Place, Task, TaskId, TaskKind, Work};
 pub use timer_queue::{TimerKey, TimerQueue};
 
-use crate::runtime::{Completion, Vm};
+use crate::runtime::{Completion, Monitor, Vm};
 use crate::system::Output;
 use crate::trace_fields;
 
@@ -32,6 +32,7 @@ use crate::trace_fields;
 pub struct Hooks {
     pub chooser: Option<Rc<dyn Chooser>>,
     pub observer: Option<Rc<dyn Observer>>,
+    pub monitor: Option<Rc<dyn Monitor>>,
 }
 
 pub struct EventLoop {
@@ -52,6 +53,7 @@ trace_fields!(EventLoop: operations, current, stop);
 
 impl EventLoop {
     pub fn install(vm: &mut Vm, clock: ClockKind, limits: Limits, hooks: Hooks, output: Rc<dyn Output>) {
+        vm.set_monitor(hooks.monitor.clone());
         vm.install_state(EventLoop {
             clock: clock::Clock::new(clock, limits.timeout.is_some()),
             limits,

@@ -109,6 +109,11 @@ pub enum Event<'a> {
         task: &'a Task,
         due: Time,
     },
+    /// A pool's thread has begun a step of the task's work. A `Delayed` follows.
+    Pooled {
+        task: &'a Task,
+        is_last_step: bool,
+    },
     Cancelled(&'a Task),
     Started(&'a Task),
     Finished(&'a Task),
@@ -117,12 +122,30 @@ pub enum Event<'a> {
     Waiting {
         until: Time,
     },
+    /// The host holds a callback for an event, or has let go of it. `key` stands for that one listener.
+    Listener {
+        key: Value,
+        added: Option<Listener>,
+    },
+    /// A diagnostic is about to be printed.
+    Reported {
+        title: &'a str,
+        place: Option<(&'a Arc<Source>, u32, Option<u32>)>,
+        is_warning: bool,
+    },
 }
 
 #[derive(Clone, Copy, Default)]
 pub struct Work {
     pub steps: u64,
     pub microtasks: u64,
+}
+
+#[derive(Clone, Copy)]
+pub struct Listener {
+    pub target: Value,
+    pub event: Value,
+    pub callback: Value,
 }
 
 /// It must take no step and run no JavaScript, or it would change what it observes.

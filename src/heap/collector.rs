@@ -93,12 +93,12 @@ impl Tracer {
         }
     }
 
-    /// Whether a weakly held object or symbol has been reached.
+    /// Whether a weakly held object, symbol or variable has been reached.
     pub fn is_alive(&self, value: Value) -> bool {
         match value.unpack() {
             Unpacked::Object(object) => object.is_marked(),
             Unpacked::Symbol(symbol) => symbol.is_marked(),
-            _ => true,
+            _ => value.as_variable().is_none_or(|variable| variable.is_marked()),
         }
     }
 }

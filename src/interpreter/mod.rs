@@ -20,6 +20,7 @@ mod subject;
 pub use code::Code;
 pub use coroutine::{Coroutine, Resumption, Suspension};
 pub use eval::EVAL;
+pub use nodes::probes::Visible;
 pub use scopes::DEFAULT_EXPORT;
 pub use script::{Script, ScriptKind, Unit};
 pub use source::{LineColumn, Source};

@@ -168,10 +168,11 @@ impl Vm {
         self.charge(1)?;
         self.stack.push(Activation::new(frame, count, constructing));
         let call = Call { frame, arguments: 2 * count + u32::from(constructing) };
-        let result = self.scoped(|vm| match callee.native() {
+        let body = move |vm: &mut Vm| match callee.native() {
             Some(native) => (native.function)(vm, call),
             None => vm.call_unusual(call),
-        });
+        };
+        let result = self.scoped(|vm| if vm.is_monitored() { vm.monitor_frame(None, body) } else { body(vm) });
         self.stack.pop();
         result
     }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Completion, Vm};
+use super::{Activity, Completion, Vm};
 use crate::builtins::promise::{self, Outcome, Promise, Reaction, Rejections};
 use crate::heap::{Instance, Object, Trace, Tracer, Value};
 use crate::trace_fields;
@@ -61,6 +61,7 @@ impl Vm {
             self.heap.note_growth(queue.len() * size_of::<(Job, Value)>());
         }
         queue.push_back((job, context));
+        self.tell_monitor(Activity::JobQueued(job));
     }
 
     pub fn has_microtasks(&self) -> bool {
@@ -89,8 +90,10 @@ impl Vm {
         self.safepoint()?;
         let Some((job, context)) = self.jobs.queue.pop_front() else { return Ok(false) };
         self.jobs.running.push(job);
+        self.tell_monitor(Activity::JobStarted);
         self.jobs.started += 1;
         let result = self.scoped(|vm| vm.in_async_context(context, |vm| vm.run_job(job)));
+        self.tell_monitor(Activity::JobFinished);
         self.jobs.running.pop();
         result.map(|()| true)
     }

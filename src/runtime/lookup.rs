@@ -90,6 +90,14 @@ fn cacheable_id(object: Object) -> ShapeId {
     if object.shape_id() == ShapeId::UNCACHEABLE { ShapeId::NONE } else { object.shape_id() }
 }
 
+impl Object {
+    /// An own data property's value, if that lies ready in a slot. Looking changes nothing.
+    pub fn stored_value(self, key: PropertyKey) -> Option<Value> {
+        let (slot, attributes) = self.shape().find(key)?;
+        (!attributes.intersects(Attributes::ACCESSOR | Attributes::LAZY)).then(|| self.slot(slot).get())
+    }
+}
+
 impl Vm {
     /// Where a key that is no index is, or `None` if finding out could have effects.
     #[inline(always)]

@@ -17,6 +17,7 @@ mod iteration;
 mod jobs;
 mod keys;
 mod lookup;
+mod monitor;
 mod numbers;
 mod operators;
 mod property;
@@ -41,6 +42,7 @@ pub use iteration::IteratorRecord;
 pub use jobs::Job;
 pub use keys::IntoKey;
 pub(crate) use lookup::{Location, Store};
+pub use monitor::{Activity, Monitor, Monitoring};
 pub use numbers::{
     MAX_SAFE_INTEGER, is_whitespace, number_to_string, string_to_bigint, string_to_number, to_int32, trim_whitespace,
 };
@@ -89,6 +91,7 @@ pub struct Vm {
     pub(crate) roots: roots::Roots,
     pub(crate) realm: realm::Realm,
     pub(crate) jobs: jobs::Jobs,
+    pub monitoring: Monitoring,
     keys: keys::StaticKeys,
     next_limit_check: u64,
     options: Options,
@@ -109,6 +112,7 @@ impl Vm {
             roots: roots::Roots::default(),
             realm: realm::Realm::new(&heap),
             jobs: jobs::Jobs::default(),
+            monitoring: Monitoring::default(),
             keys: keys::StaticKeys::new(),
             next_limit_check: 0,
             options,

@@ -6,7 +6,7 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 
-use crate::event_loop::{EventLoop, Latency, Task, Time};
+use crate::event_loop::{Event, EventLoop, Latency, Task, Time};
 use crate::runtime::Vm;
 use crate::trace_fields;
 
@@ -55,7 +55,9 @@ impl ThreadPool {
         while running.len() < THREADS
             && let Some(request) = self.waiting.borrow_mut().pop_front()
         {
-            let latency = if request.steps_left == 1 { LAST_STEP } else { Latency::exactly(STEP) };
+            let is_last_step = request.steps_left == 1;
+            event_loop.notify(vm, Event::Pooled { task: &request.task, is_last_step });
+            let latency = if is_last_step { LAST_STEP } else { Latency::exactly(STEP) };
             event_loop.start_operation(vm, request.task, latency);
             running.push(request);
         }

@@ -2,6 +2,7 @@
 'use strict';
 
 const host = require('internal/host');
+const { noteListener } = require('internal/web/natives');
 const { Event, PHASES, stateOf } = require('internal/web/event');
 const { defineInterface, requireArguments, refuseArgument, failedTo, isObject } = require('internal/web/interfaces');
 
@@ -102,6 +103,7 @@ const findListener = (target, type, callback, capture) =>
 function addListener(target, type, listener) {
   const table = tableOf(target);
   if (!table.get(type)?.push(listener)) table.set(type, [listener]);
+  noteListener(listener, target, type, listener.handler ?? listener.callback);
   target[hooks.listenersChanged]?.(type);
   return listener;
 }
@@ -109,6 +111,7 @@ function addListener(target, type, listener) {
 function removeListener(target, type, listener) {
   if (listener.isRemoved) return;
   listener.isRemoved = true;
+  noteListener(listener);
   const listeners = listenersOf(target, type);
   listeners.splice(listeners.indexOf(listener), 1);
   target[hooks.listenersChanged]?.(type);

@@ -4,7 +4,7 @@ use url::{Url, form_urlencoded, quirks};
 
 use super::text;
 use crate::builtins::typed_array::new_uint8_array;
-use crate::event_loop::EventLoop;
+use crate::event_loop::{Event, EventLoop, Listener};
 use crate::heap::Value;
 use crate::hosts::Environment;
 use crate::hosts::console::inspect::{self, Kind};
@@ -18,6 +18,7 @@ pub(super) static NATIVES: Builtin = Builtin::object(
         method("random", 0, |vm, _| Ok(vm.host().random().into())),
         method("kindOf", 1, kind_of),
         method("describe", 1, describe),
+        method("noteListener", 4, note_listener),
         method("parseURL", 2, parse_url),
         method("changeURL", 3, change_url),
         method("parseQuery", 1, parse_query),
@@ -33,6 +34,13 @@ pub(super) static NATIVES: Builtin = Builtin::object(
         method("bytesToLatin1", 1, text::bytes_to_latin1),
     ],
 );
+
+/// `(listener, target, type, callback)` when one is added, and `(listener)` when it is removed.
+fn note_listener(vm: &mut Vm, call: Call) -> Completion<Value> {
+    let added = call.rest(1).try_into().ok().map(|[target, event, callback]: [Value; 3]| Listener { target, event, callback });
+    EventLoop::of(vm).notify(vm, Event::Listener { key: call.arg(0), added });
+    Ok(Value::UNDEFINED)
+}
 
 /// Milliseconds since the start.
 fn now(vm: &mut Vm, _: Call) -> Completion<Value> {

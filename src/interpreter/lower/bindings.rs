@@ -50,7 +50,7 @@ impl Lowering<'_> {
             let binding = &self.scopes[id];
             let is_placed = self.slots.get(&id).is_some_and(|&slot| slot < self.cleared_end);
             let is_hoisted = self.is_hoisted_by_linking(id);
-            if is_placed || is_hoisted || !binding.is_used {
+            if is_placed || is_hoisted || !self.is_kept(id) {
                 continue;
             }
             if binding.storage != Storage::Fixed {
@@ -170,7 +170,7 @@ impl Lowering<'_> {
     }
 
     pub fn initialize_binding(&mut self, id: BindingId, value: Lowered) -> Lowered {
-        if self.scopes[id].is_used { self.write_binding(id, value, None) } else { value }
+        if self.is_kept(id) { self.write_binding(id, value, None) } else { value }
     }
 
     /// Initialises a `let`, `const`, class or parameter of the present scope.

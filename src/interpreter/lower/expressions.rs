@@ -33,7 +33,7 @@ impl<'a> Lowering<'a> {
     /// Like `named_expression`, but its temporaries stay taken, as the later links of an optional chain need.
     pub fn link(&mut self, expression: &'a Expression, naming: Naming) -> Lowered {
         let start = expression.span.start;
-        match &expression.kind {
+        let lowered = match &expression.kind {
             E::Null => Lowered::constant(Value::NULL),
             E::Boolean(boolean) => Lowered::constant(*boolean),
             E::Number(number) => Lowered::constant(*number),
@@ -93,7 +93,8 @@ impl<'a> Lowering<'a> {
                 let value = self.expression(argument);
                 self.await_value(value, start)
             }
-        }
+        };
+        self.probe_expression(expression, lowered)
     }
 
     pub fn this(&mut self, position: u32) -> Lowered {

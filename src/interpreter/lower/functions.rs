@@ -51,14 +51,15 @@ impl<'a> Lowering<'a> {
                 (body, None)
             }
         };
+        let body = self.sequence(entry.into_iter().chain([body])).into_node();
         Executable {
-            body: self.sequence(entry.into_iter().chain([body])).into_node(),
+            body: self.probe_frame(body),
             frame_size: self.frame_size,
             parameter_count,
             cleared_end: self.cleared_end,
             coerces_this: !self.function.is_strict && self.used(THIS).is_some(),
             resumable: resumable
-                .map(|body| Resumable { saved_count: body.effects.saved_count, body: body.into_node() }),
+                .map(|body| Resumable { saved_count: body.effects.saved_count, body: self.probe_coroutine(body.into_node()) }),
             constants: self.constants,
             inner_functions: self.inner_functions,
         }
@@ -66,7 +67,7 @@ impl<'a> Lowering<'a> {
 
     /// One of the function's own outermost bindings, if anything uses it.
     fn used(&self, name: &str) -> Option<BindingId> {
-        self.scopes[self.function.scope].names.get(name).copied().filter(|&binding| self.scopes[binding].is_used)
+        self.scopes[self.function.scope].names.get(name).copied().filter(|&binding| self.is_kept(binding))
     }
 
     /// The names of the parameters that are not patterns.
@@ -303,6 +304,7 @@ impl<'a> Lowering<'a> {
             .iter()
             .filter_map(|&id| if let Home::Frame(place) = self.home(id) { Some(place) } else { None });
         let closure = Lowered::leaf(MakeClosure { code, captures: captures.collect() });
+        let closure = self.probe_closure(function, closure);
         let Naming::KeyIn(slot) = naming else { return closure };
         self.apply(0, [closure, Lowered::local(slot)], move |vm, _, [closure, key]| {
             let name = vm.to_property_key(key).and_then(|key| vm.function_name(key, kind))?;

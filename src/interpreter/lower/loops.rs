@@ -47,6 +47,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn loop_body(&mut self, mut steps: Vec<Lowered>, body: &'a Statement) -> Vec<Lowered> {
+        steps.extend(self.probe_round(body));
         self.append_statement(body, &mut steps);
         steps
     }

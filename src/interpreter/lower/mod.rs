@@ -19,6 +19,7 @@ mod lowered;
 mod operators;
 mod patterns;
 mod places;
+mod probes;
 mod statements;
 mod suspensions;
 

@@ -25,7 +25,10 @@ impl<'a> Lowering<'a> {
         for (index, statement) in statements.iter().enumerate() {
             let rest = &statements[index + 1..];
             result = match &statement.kind {
-                S::Return(value) => self.return_value(value.as_ref()),
+                S::Return(value) => {
+steps.extend(self.probe_statement(statement));
+self.return_value(value.as_ref())
+}
                 S::Block(block) if rest.is_empty() => {
                     self.in_scope(block.span.start, ScopeKind::Block, |this, entry| {
                         this.returning_after(entry, &block.body)
@@ -39,7 +42,7 @@ impl<'a> Lowering<'a> {
                 {
                     let arms = arms
                         .iter()
-                        .map(|arm| (self.expression(&arm.test), self.returning(std::slice::from_ref(&arm.body))))
+                        .map(|arm| (self.probed_test(&arm.test), self.returning(std::slice::from_ref(&arm.body))))
                         .collect();
                     let otherwise = self.returning(otherwise.as_deref().map_or(rest, std::slice::from_ref));
                     self.choice(arms, otherwise)
@@ -82,6 +85,7 @@ impl<'a> Lowering<'a> {
 
     /// Blocks and declarations leave no node of their own: their steps join the list that they stand in.
     pub fn append_statement(&mut self, statement: &'a Statement, steps: &mut Vec<Lowered>) {
+        steps.extend(self.probe_statement(statement));
         self.releasing(|this| match &statement.kind {
             S::Empty | S::Debugger | S::Import(_) => {}
             S::Expression(expression) => match this.completion_slot {
@@ -205,14 +209,15 @@ impl<'a> Lowering<'a> {
                 self.compound_statement(body, labels)
             }
             S::While { .. } | S::DoWhile { .. } | S::For(_) | S::ForEach(_) => {
-                self.with_target(TargetKind::Loop, labels, |this, signals| this.loop_statement(statement, signals))
+                let lowered = self.with_target(TargetKind::Loop, labels, |this, signals| this.loop_statement(statement, signals));
+self.probe_loop(statement, lowered)
             }
             _ if !labels.is_empty() => self.with_target(TargetKind::Labelled, labels, |this, signals| {
                 let body = this.statement(statement);
                 this.jump_target(signals.on_break, body)
             }),
             S::If { arms, otherwise } => {
-                let arms = arms.iter().map(|arm| (self.expression(&arm.test), self.statement(&arm.body))).collect();
+                let arms = arms.iter().map(|arm| (self.probed_test(&arm.test), self.statement(&arm.body))).collect();
                 let otherwise =
                     otherwise.as_ref().map_or_else(Lowered::undefined, |otherwise| self.statement(otherwise));
                 self.choice(arms, otherwise)

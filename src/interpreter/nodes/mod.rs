@@ -13,12 +13,13 @@ mod iteration;
 mod literals;
 mod operators;
 mod primitive;
+pub(super) mod probes;
 mod properties;
 mod suspension;
 mod variables;
 
 pub(super) use {
-    calls::*, control::*, elements::*, iteration::*, literals::*, operators::*, primitive::*, properties::*,
+    calls::*, control::*, elements::*, iteration::*, literals::*, operators::*, primitive::*, probes::*, properties::*,
     suspension::*, variables::*,
 };
 

@@ -9,7 +9,7 @@ mod functions;
 mod resolve;
 
 use std::ops::{Index, IndexMut};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use indexmap::{IndexMap, IndexSet};
 use loopscope_grammar::ast::{Class, Function, FunctionKind, Name, Span};
@@ -66,6 +66,8 @@ pub struct Scopes {
     by_start: FxHashMap<(u32, ScopeKind), ScopeId>,
     /// Uses from inner functions. They become captures once storage has been chosen.
     crossings: Vec<(FunctionId, BindingId)>,
+    /// The same by function, for whoever shows closures.
+    outer_variables: OnceLock<FxHashMap<FunctionId, IndexSet<BindingId, FxBuildHasher>>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -237,6 +239,18 @@ impl Scopes {
 
     pub(super) fn function_at(&self, start: u32, kind: ScopeKind) -> Option<FunctionId> {
         self[self.scope_at(start, kind)?].function
+    }
+
+    /// What a function uses of the functions around it: its captures, and the `Fixed` variables that it names.
+    pub fn outer_variables(&self, function: FunctionId) -> impl Iterator<Item = BindingId> {
+        let by_function = self.outer_variables.get_or_init(|| {
+            let mut by_function = FxHashMap::<_, IndexSet<_, _>>::default();
+            for &(user, binding) in self.crossings.iter().filter(|&&(_, id)| self[id].storage == Storage::Fixed) {
+                by_function.entry(user).or_default().insert(binding);
+            }
+            by_function
+        });
+        self[function].captures.iter().chain(by_function.get(&function).into_iter().flatten()).copied()
     }
 
     /// A scope and those around it.

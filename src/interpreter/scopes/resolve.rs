@@ -43,9 +43,10 @@ impl Collector<'_> {
         scopes.share_parameters_with_body();
         arguments_access.into_iter().for_each(|(binding, access)| scopes.map_arguments(binding, access));
         scopes.choose_storage();
-        std::mem::take(&mut scopes.crossings)
-            .into_iter()
-            .for_each(|(function, binding)| scopes.capture(function, binding));
+        for index in 0..scopes.crossings.len() {
+            let (function, binding) = scopes.crossings[index];
+            scopes.capture(function, binding);
+        }
         scopes
     }
 

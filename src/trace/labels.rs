@@ -1,0 +1,217 @@
+//! Names functions, items and listeners for a reader: by their own code where they have some.
+
+use loopscope_grammar::ast::{self, FunctionKind};
+
+use super::event::{Api, Item, Kind, Listen, Moment, Span};
+use super::recorder::Recorder;
+use super::{page, preview};
+use crate::builtins::promise::Reaction;
+use crate::event_loop::{Listener, Task, TaskKind, Time};
+use crate::heap::{Gc, Instance, Value};
+use crate::hosts::scenario::Action;
+use crate::hosts::web::network::url_of;
+use crate::hosts::{Environment, HostKind};
+use crate::interpreter::scopes::{Body, FunctionScope};
+use crate::interpreter::{Code, Coroutine};
+use crate::runtime::{Job, Vm};
+use crate::stack::Activation;
+
+const LONGEST_LABEL: usize = 60;
+const ANONYMOUS: &str = "(anonymous)";
+
+impl Recorder {
+    pub(super) fn describe_task(&mut self, vm: &Vm, task: &Task) -> Item {
+        let (kind, api) = self.classify(task);
+        let origin = task.origin.map(|place| (place, ast::Span { start: place.offset, end: place.offset }));
+        let at = self.current_span(vm).or_else(|| origin.map(|(place, span)| self.span(place.source(), span)));
+        let call = vm.monitoring.expression.get().zip(task.origin);
+        let call = call.and_then(|(span, place)| text_of(&place.code, span)).map(|text| one_line(&text));
+        let (label, code) = self.label_of(vm, task.callback).unwrap_or_else(|| {
+            let label = match kind {
+                Kind::Script => self.sources.relative_name(&Environment::of(vm).program.source.name),
+                Kind::Render => "draw a frame".to_owned(),
+                Kind::Input => self.next_user_action(vm).unwrap_or_else(|| "standard input".to_owned()),
+                Kind::Lifecycle => "an event of the host's own".to_owned(),
+                _ => call.clone().or_else(|| url_of(task)).unwrap_or_else(|| "work of a built-in".to_owned()),
+            };
+            (label, None)
+        });
+        let detail = url_of(task).or(call).filter(|_| matches!(api, Some(Api::Network | Api::Pool)));
+        let queue = if kind == Kind::Tick { "tick" } else { "task" };
+        Item { queue, code, at, api, detail, ..new_item(kind, label) }
+    }
+
+    fn classify(&self, task: &Task) -> (Kind, Option<Api>) {
+        match task.kind {
+            TaskKind::Script => (Kind::Script, None),
+            TaskKind::Tick => (Kind::Tick, None),
+            TaskKind::Timeout => (Kind::Timeout, None),
+            TaskKind::Interval => (Kind::Interval, None),
+            TaskKind::Immediate => (Kind::Immediate, None),
+            TaskKind::File if self.host == HostKind::Node => (Kind::File, Some(Api::Pool)),
+            TaskKind::File | TaskKind::Network => (Kind::Network, Some(Api::Network)),
+            TaskKind::Message => (Kind::Message, None),
+            TaskKind::Close => (Kind::Close, None),
+            TaskKind::Input => (Kind::Input, Some(Api::User)),
+            TaskKind::AnimationFrame if task.callback.is_undefined() => (Kind::Render, Some(Api::Frame)),
+            TaskKind::AnimationFrame => (Kind::AnimationFrame, Some(Api::Frame)),
+            TaskKind::Idle => (Kind::Idle, None),
+            TaskKind::Lifecycle => (Kind::Lifecycle, None),
+        }
+    }
+
+    /// A page schedules the scenario's events in turn.
+    fn next_user_action(&mut self, vm: &Vm) -> Option<String> {
+        let environment = Environment::of(vm);
+        let event = environment.settings.scenario().events.get(self.page.user_actions);
+        let event = event.filter(|_| self.host == HostKind::Browser)?;
+        self.page.user_actions += 1;
+        let action = match &event.action {
+            Action::Click => "click on".to_owned(),
+            Action::Input { value } => format!("type {value:?} into"),
+            Action::KeyDown { key } => format!("press {key} in"),
+            Action::Submit => "submit".to_owned(),
+        };
+        Some(one_line(&format!("{action} {}", event.target.as_deref().unwrap_or("the page"))))
+    }
+
+    /// Also says why it was queued.
+    pub(super) fn describe_job(&mut self, vm: &Vm, job: Job) -> (Item, &'static str) {
+        let plain = |label: &str| new_item(Kind::Microtask, label.to_owned());
+        let mut calling = |callback: Value, otherwise: &str| match self.label_of(vm, callback) {
+            Some((label, code)) => Item { code, ..plain(&label) },
+            None => plain(otherwise),
+        };
+        let (mut item, cause) = match job {
+            Job::Callback(callback) => (calling(callback.into(), "work of a built-in"), "It is next in the queue"),
+            Job::Host(..) => (plain("work of a built-in"), "It is next in the queue"),
+            Job::FollowThenable { .. } => {
+                (plain("call then() on the result"), "A promise was resolved with another, which it must now follow")
+            }
+            Job::React(reaction, outcome) => {
+                let cause = if outcome.is_ok() { "Its promise is fulfilled" } else { "Its promise is rejected" };
+                let item = match reaction {
+                    Reaction::Then { on_fulfilled, on_rejected, .. } => {
+                        let handler = if outcome.is_ok() { on_fulfilled } else { on_rejected };
+                        match handler {
+                            Some(handler) => calling(handler.into(), "work of a built-in"),
+                            None if outcome.is_ok() => plain("pass the value down the chain"),
+                            None => plain("pass the rejection down the chain"),
+                        }
+                    }
+                    Reaction::Follow(_) => plain("settle the promise that follows it"),
+                    Reaction::Resume { body, .. } => self.resuming(Some(body)),
+                    Reaction::ResumeGenerator(generator) => self.resuming(generator.body()),
+                    Reaction::Element(..) => plain("collect a result for Promise.all or its kin"),
+                    Reaction::Native(..) => plain("work of a built-in"),
+                };
+                (item, cause)
+            }
+        };
+        item.at = item.at.or_else(|| self.current_span(vm));
+        (item, cause)
+    }
+
+    fn resuming(&mut self, body: Option<Instance<Coroutine>>) -> Item {
+        let Some((body, code)) = body.and_then(|body| Some((body, own_code(body.function().into())?))) else {
+            return new_item(Kind::Microtask, "work of a built-in".to_owned());
+        };
+        let name = if code.is_top_level() { self.sources.relative_name(&code.source().name) } else { function_name(&code) };
+        let (resumes, at) = self.closures.suspended.get(&body.object()).map(|call| (call.id, call.at)).unzip();
+        let code = at.or_else(|| Some(self.span(code.source(), code.span())));
+        Item { code, at, resumes, ..new_item(Kind::Microtask, format!("resume {name}")) }
+    }
+
+    /// `None` for a listener that the library adds for its own ends.
+    pub(super) fn describe_listener(&mut self, vm: &Vm, listener: Listener) -> Option<Listen> {
+        let event = listener.event.as_string()?.to_string();
+        let (label, code) = match listener.callback {
+            callback if callback.is_callable() => self.label_of(vm, callback)?,
+            callback if callback.is_null() => (format!("its on{event} attribute"), None),
+            callback => (self.preview(vm, callback), None),
+        };
+        let target = match listener.target.as_object()? {
+            target if target == vm.global() => "window".to_owned(),
+            target => page::name_of(target).or_else(|| preview::class_name(vm, target))?,
+        };
+        Some(Listen { id: 0, target, event, label, code, at: self.current_span(vm) })
+    }
+
+    /// A function of the program's by its code, and a native by its name.
+    fn label_of(&mut self, vm: &Vm, callback: Value) -> Option<(String, Option<Span>)> {
+        if let Some(code) = own_code(callback) {
+            return Some((one_line(code.source_text()), Some(self.span(code.source(), code.span()))));
+        }
+        let function = callback.as_callable().filter(|function| function.code().is_none())?;
+        preview::name_of_function(vm, function).map(|name| (name, None))
+    }
+}
+
+fn new_item(kind: Kind, label: String) -> Item {
+    let (code, at, by, api, detail, due, resumes) = Default::default();
+    Item { id: 0, kind, queue: "microtask", label, code, at, by, api, detail, due, resumes }
+}
+
+/// An item that is delayed, and is not waiting for anything else, is waiting for a timer.
+pub fn describe_wait(item: &mut Item, now: Time, due: Time) {
+    item.due = Some(Moment(due));
+    if item.api.is_none() {
+        let function = if item.kind == Kind::Interval { "setInterval" } else { "setTimeout" };
+        let delay = due.saturating_sub(now).as_nanos().div_ceil(1_000_000) as u64;
+        (item.api, item.detail) = (Some(Api::Timer), Some(format!("{function} {} ms", grouped(delay))));
+    }
+}
+
+/// The code of a function that the program wrote.
+pub fn own_code(function: Value) -> Option<Gc<Code>> {
+    function.as_object()?.code().filter(|code| !code.source().is_internal)
+}
+
+fn text_of(code: &Code, span: ast::Span) -> Option<String> {
+    code.source().text.get(span.start as usize..span.end as usize).map(one_line)
+}
+
+pub fn function_name(code: &Code) -> String {
+    match (code.display_name(), code.kind()) {
+        (name, _) if name.is_empty() => ANONYMOUS.to_owned(),
+        (name, FunctionKind::BaseConstructor | FunctionKind::DerivedConstructor) => format!("new {name}"),
+        (name, _) => name,
+    }
+}
+
+pub fn declared_name(function: &FunctionScope) -> String {
+    let name = if let Body::Function(function) = &function.body { function.name.as_ref() } else { None };
+    name.map_or_else(|| ANONYMOUS.to_owned(), |name| name.name.to_string())
+}
+
+/// With the global that it was called on, as in `console.log`.
+pub fn builtin_name(vm: &Vm, activation: Activation) -> String {
+    let name = preview::name_of_function(vm, activation.callee()).unwrap_or_else(|| ANONYMOUS.to_owned());
+    if activation.is_constructing() {
+        return format!("new {name}");
+    }
+    let global = vm.global();
+    let this = activation.this().filter(|this| this.is_object() && !this.is(global.into()) && !name.contains(' '));
+    let holder = this.and_then(|this| global.shape().properties().find(|&(slot, ..)| global.slot(slot).get().is(this)));
+    holder.map(|(_, key, _)| format!("{key}.{name}")).unwrap_or(name)
+}
+
+/// Joins the lines, and cuts off what is too long.
+pub fn one_line(code: &str) -> String {
+    let start = &code[..code.floor_char_boundary(16 * LONGEST_LABEL)];
+    let mut line = start.split_whitespace().collect::<Vec<_>>().join(" ");
+    if let Some((end, _)) = line.char_indices().nth(LONGEST_LABEL) {
+        line.replace_range(end.., "…");
+    }
+    line
+}
+
+/// As in `1,012`.
+pub fn grouped(number: u64) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+}
+
+/// In whole milliseconds, as `Date.now()` counts.
+pub fn clock_time(time: Time) -> String {
+    format!("{} ms", grouped(time.as_millis() as u64))
+}
