@@ -4,6 +4,7 @@ mod options;
 mod quantities;
 mod run;
 mod test;
+mod trace;
 
 use clap::{Parser, Subcommand};
 use loopscope::EXIT_USAGE;
@@ -25,6 +26,9 @@ enum Command {
     /// Run a program (the default command)
     #[command(after_help = run::EXAMPLES)]
     Run(run::Run),
+    /// Tell what the stack, the queues and the clock did
+    #[command(after_help = trace::EXAMPLES)]
+    Trace(trace::Trace),
     /// Compare programs with their NAME.out and NAME.exit
     #[command(after_help = test::EXAMPLES)]
     Test(test::Test),
@@ -35,6 +39,7 @@ pub fn main() -> i32 {
     let arguments = Arguments::parse();
     let result = match arguments.command.unwrap_or(Command::Run(arguments.run)) {
         Command::Run(command) => command.execute(),
+        Command::Trace(command) => command.execute(),
         Command::Test(command) => command.execute(),
     };
     result.unwrap_or_else(|message| {

@@ -15,6 +15,9 @@ use loopscope::system::Access;
 
 use super::{Usage, quantities};
 
+/// For every command but `run` and `repl`.
+const TIMEOUT: Duration = Duration::from_secs(30);
+
 #[derive(Args)]
 pub struct RunOptions {
     /// Whose event loop and globals [default: node; browser for .html]
@@ -94,10 +97,18 @@ impl RunOptions {
         self.apply_to(defaults)
     }
 
+    /// The same for a run that is traced, which must end before its trace is too long to read.
+    pub fn traced_settings(&self, file: Option<&Path>) -> Usage<Settings> {
+        let mut settings = self.live_settings(file)?;
+        settings.limits.max_repeats = self.max_repeats.unwrap_or(loopscope::trace::MAX_REPEATS);
+        settings.limits.timeout.get_or_insert(TIMEOUT);
+        Ok(settings)
+    }
+
     /// For a run that must give the same result everywhere, and must end.
     pub fn fixed_settings(&self) -> Usage<Settings> {
         let mut defaults = Settings::default();
-        defaults.limits.timeout = Some(Duration::from_secs(30));
+        defaults.limits.timeout = Some(TIMEOUT);
         self.apply_to(defaults)
     }
 

@@ -34,13 +34,13 @@ pub struct Run {
 #[derive(Args)]
 pub struct Input {
     /// The program, or - for standard input
-    file: Option<PathBuf>,
+    pub file: Option<PathBuf>,
     /// Run this text instead of a file
     #[arg(short, long, value_name = "CODE", conflicts_with = "file", allow_hyphen_values = true)]
     eval: Option<String>,
     /// What the program finds in process.argv
     #[arg(last = true, value_name = "ARGS")]
-    arguments: Vec<String>,
+    pub arguments: Vec<String>,
 }
 
 impl Run {
@@ -81,7 +81,7 @@ impl Input {
 }
 
 /// Ctrl-C asks the run to stop and say where it was. A run that is blocked on input cannot, and is ended for it.
-fn watch_for_interrupt() -> Arc<AtomicBool> {
+pub fn watch_for_interrupt() -> Arc<AtomicBool> {
     let flag = Arc::new(AtomicBool::new(false));
     let shared = flag.clone();
     let on_interrupt = move || {

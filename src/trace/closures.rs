@@ -94,7 +94,8 @@ impl Recorder {
             _ => self.sources.relative_name(&script.source.name),
         };
         let (name, contents) = (variable.name.to_string(), Cell::new(home.map_or(value, Value::from)));
-        let shared = Rc::new(Shared { id: self.closures.next_id(), name, owner, is_top, contents, shown: RefCell::default() });
+        let shared =
+            Rc::new(Shared { id: self.closures.next_id(), name, owner, is_top, contents, shown: RefCell::default() });
         self.closures.by_home.extend(home.map(|home| (home, shared.clone())));
         self.closures.cells.push(shared.clone());
         Some(shared)
@@ -139,8 +140,12 @@ impl Recorder {
         let mut calls: Vec<_> = suspended.extract_if(|&key, _| is_dead(key.into())).map(|(_, call)| call.id).collect();
         by_home.retain(|&home, _| !is_dead(home.into()));
         // A frame may outlive a block's variable.
-        cells.iter().filter(|shared| is_dead(shared.contents.get())).for_each(|shared| shared.contents.set(Value::HOLE));
-        let cells: Vec<_> = cells.extract_if(.., |shared| Rc::strong_count(shared) == 1).map(|shared| shared.id).collect();
+        cells
+            .iter()
+            .filter(|shared| is_dead(shared.contents.get()))
+            .for_each(|shared| shared.contents.set(Value::HOLE));
+        let cells: Vec<_> =
+            cells.extract_if(.., |shared| Rc::strong_count(shared) == 1).map(|shared| shared.id).collect();
         self.items.listeners.retain(|&key, _| !is_dead(key.into()));
         closures.sort_unstable();
         calls.sort_unstable();

@@ -48,7 +48,9 @@ impl Recorder {
             Extent::Loop => ("loop", format!("The loop goes on after {} rounds.", grouped(rounds))),
             Extent::Call(_) => ("depth", format!("The stack goes deeper than {} frames.", grouped(frames))),
             Extent::Item(_) => ("task", format!("The task goes on after {} statements and calls.", grouped(steps))),
-            Extent::Run => ("length", format!("The run goes on after {} events, with only its output.", grouped(events))),
+            Extent::Run => {
+                ("length", format!("The run goes on after {} events, with only its output.", grouped(events)))
+            }
         };
         self.emit(Event::Fold(Fold { reason, text: &text, at }));
         self.fold = Some(ActiveFold { extent, calls: 0 });

@@ -73,7 +73,8 @@ impl Recorder {
             Some(code) => (FrameKind::Function, labels::function_name(&code)),
             None => (FrameKind::Native, labels::builtin_name(vm, activation)),
         };
-        let arguments = activation.frame.slots(crate::stack::Frame::FIRST_ARGUMENT, activation.argument_count() as usize);
+        let arguments =
+            activation.frame.slots(crate::stack::Frame::FIRST_ARGUMENT, activation.argument_count() as usize);
         let args: Option<Vec<_>> = (kind != FrameKind::Script && !is_resumed).then(|| {
             let shown = arguments.iter().take(MOST_ARGUMENTS).map(|&argument| self.preview(vm, argument));
             shown.chain((arguments.len() > MOST_ARGUMENTS).then(|| "…".to_owned())).collect()
@@ -120,7 +121,9 @@ impl Recorder {
     }
 
     pub(super) fn step(&mut self, vm: &Vm, span: ast::Span, variables: &[Visible]) {
-        let Some(code) = self.frames.last().and_then(|frame| frame.code).filter(|_| self.count_step(vm)) else { return };
+        let Some(code) = self.frames.last().and_then(|frame| frame.code).filter(|_| self.count_step(vm)) else {
+            return;
+        };
         self.update_variables(vm, variables);
         self.show_page_if_changed(vm);
         self.frames.last_mut().into_iter().for_each(|frame| frame.statement = span);
@@ -190,7 +193,8 @@ impl Recorder {
             let text = &code.source().text[span.start as usize..span.end as usize];
             let waits = labels::one_line(text.strip_prefix("await").or(text.strip_prefix("yield")).unwrap_or(text));
             let (at, value) = (self.span(code.source(), span), self.preview(vm, operand));
-            let (id, kind) = (frame.call.unwrap_or_else(|| self.closures.next_id()), if is_await { "await" } else { "yield" });
+            let (id, kind) =
+                (frame.call.unwrap_or_else(|| self.closures.next_id()), if is_await { "await" } else { "yield" });
             self.emit(Event::Suspend { id, name: &frame.name, kind, at, waits: &waits, value: &value });
             let call = SuspendedCall { id, at, memory: std::mem::take(&mut frame.memory) };
             self.closures.suspended.insert(coroutine.object(), call);

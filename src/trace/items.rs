@@ -64,7 +64,6 @@ impl Recorder {
 
     pub(super) fn queue_job(&mut self, vm: &Vm, job: Job) {
         let (item, cause) = self.describe_job(vm, job);
-        self.wake_dormant_item();
         let mut pending = self.new_pending(item, cause);
         pending.item.id = self.next_item_id();
         self.emit(Event::Schedule(&pending.item));
@@ -125,7 +124,6 @@ impl Recorder {
         let thread = (pending.item.api == Some(Api::Pool)).then(|| {
             let is_done = |&(_, end): &(TaskId, Time)| end <= self.now;
             let own = threads.iter().position(|&(served, _)| served == task.id);
-            // The pool gives work only to a thread that is free, so in the end take the one that was first to be.
             let free = own.or_else(|| threads.iter().position(is_done)).unwrap_or(threads.len());
             threads.resize(threads.len().max(free + 1), (task.id, due));
             threads[free] = (task.id, due);
@@ -207,7 +205,9 @@ impl Recorder {
 
     pub(super) fn finish_item(&mut self, vm: &Vm) {
         // Once the trace is cut, the ends of items that it has not seen start are reported too.
-        if self.is_cut() && self.items.running.last().is_none_or(|item| vm.running_job().is_some() != (item.kind == Kind::Microtask)) {
+        if self.is_cut()
+            && self.items.running.last().is_none_or(|item| vm.running_job().is_some() != (item.kind == Kind::Microtask))
+        {
             return;
         }
         self.unfold_after(vm, Extent::Item(self.items.running.len()));
@@ -245,7 +245,8 @@ impl Recorder {
                 Alternative::Pass => rivals.extend(task_queue.first()),
             }
         }
-        let mut ids: Vec<_> = rivals.iter().filter_map(|task| Some(tasks.get(task)?.item.id)).filter(|&id| id != 0).collect();
+        let mut ids: Vec<_> =
+            rivals.iter().filter_map(|task| Some(tasks.get(task)?.item.id)).filter(|&id| id != 0).collect();
         ids.sort_unstable();
         ids.dedup();
         // The order of a task against the host's own bookkeeping makes no difference to the program.

@@ -116,7 +116,8 @@ impl Recorder {
         let Some((body, code)) = body.and_then(|body| Some((body, own_code(body.function().into())?))) else {
             return new_item(Kind::Microtask, "work of a built-in".to_owned());
         };
-        let name = if code.is_top_level() { self.sources.relative_name(&code.source().name) } else { function_name(&code) };
+        let name =
+            if code.is_top_level() { self.sources.relative_name(&code.source().name) } else { function_name(&code) };
         let (resumes, at) = self.closures.suspended.get(&body.object()).map(|call| (call.id, call.at)).unzip();
         let code = at.or_else(|| Some(self.span(code.source(), code.span())));
         Item { code, at, resumes, ..new_item(Kind::Microtask, format!("resume {name}")) }

@@ -46,7 +46,9 @@ impl Preview<'_> {
             Unpacked::Null => self.put("null"),
             Unpacked::Boolean(boolean) => self.put(boolean),
             Unpacked::Number(number) => self.put(number_text(number, false)),
-            Unpacked::String(string) if string.len() > LONGEST_READ => self.put(format_args!("String({})", string.len())),
+            Unpacked::String(string) if string.len() > LONGEST_READ => {
+                self.put(format_args!("String({})", string.len()))
+            }
             Unpacked::String(string) => self.put(format_args!("'{}'", self.shorten(string))),
             Unpacked::Symbol(symbol) => self.put(PropertyKey::from(symbol)),
             Unpacked::BigInt(number) if number.bits() > MOST_BIGINT_BITS => self.put("BigInt(…)"),
@@ -75,7 +77,10 @@ impl Preview<'_> {
         let data = object.erased_data().map(|data| data.class_name());
         if object.class() == Class::ClassConstructor || Value::from(object).is_callable() {
             let kind = if object.class() == Class::ClassConstructor { "class" } else { "ƒ" };
-            return self.put(format_args!("{kind}{}", name_of_function(self.vm, object).map_or(String::new(), |name| format!(" {name}"))));
+            return self.put(format_args!(
+                "{kind}{}",
+                name_of_function(self.vm, object).map_or(String::new(), |name| format!(" {name}"))
+            ));
         }
         if object.class() == Class::Array {
             return self.array(object, is_open);
@@ -129,11 +134,13 @@ impl Preview<'_> {
         if name != "Object" {
             self.put(format_args!("{name} "));
         }
-        let elements = (0..MOST_ENTRIES + 1).filter_map(|index| Some((Some(index.to_string()), object.element(index)?)));
+        let elements =
+            (0..MOST_ENTRIES + 1).filter_map(|index| Some((Some(index.to_string()), object.element(index)?)));
         let shown = Attributes::ENUMERABLE | Attributes::ACCESSOR | Attributes::LAZY;
-        let named = object.shape().properties().take(LONGEST_SEARCH).filter(|&(_, key, attributes)| {
-            attributes & shown == Attributes::ENUMERABLE && key.as_symbol().is_none()
-        });
+        let named =
+            object.shape().properties().take(LONGEST_SEARCH).filter(|&(_, key, attributes)| {
+                attributes & shown == Attributes::ENUMERABLE && key.as_symbol().is_none()
+            });
         let named = named.map(|(slot, key, _)| {
             (Some(key.as_name().map_or_else(|| key.to_string(), |name| self.shorten(name))), object.slot(slot).get())
         });

@@ -100,7 +100,8 @@ impl Recorder {
         match event {
             Reported { title, place, is_warning } => {
                 let at = place.filter(|(source, ..)| !source.is_internal);
-                let at = at.map(|(source, start, end)| self.span(source, ast::Span { start, end: end.unwrap_or(start) }));
+                let at =
+                    at.map(|(source, start, end)| self.span(source, ast::Span { start, end: end.unwrap_or(start) }));
                 let text = &self.sources.without_folder(title);
                 self.emit(Event::Problem(Problem { text, at, warning: is_warning }));
                 self.awaits_diagnostic = true;
@@ -130,6 +131,7 @@ impl Recorder {
     pub fn end(&mut self, vm: &Vm, outcome: &Outcome) {
         self.advance(vm, EventLoop::of(vm).now(vm));
         self.unfold(vm);
+        self.show_final_page(vm);
         self.report_dropped_frames();
         let ending = match outcome.ending {
             Ending::Ok => "ok",

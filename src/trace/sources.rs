@@ -7,7 +7,7 @@ use loopscope_grammar::ast;
 use rustc_hash::FxHashMap;
 
 use super::event::Span;
-use crate::hosts::node::loader::file_url::{path_from_url, url_from_path};
+use crate::hosts::node::{path_from_url, url_from_path};
 use crate::hosts::{Program, Settings};
 use crate::interpreter::Source;
 

@@ -10,7 +10,7 @@ mod scheduler;
 mod scripts;
 mod uncaught;
 
-pub use scheduler::Scheduler;
+pub use scheduler::{FRAME_INTERVAL, Scheduler};
 
 use crate::builtins::error::ERROR;
 use crate::event_loop::TaskKind;

@@ -103,7 +103,7 @@ const findListener = (target, type, callback, capture) =>
 function addListener(target, type, listener) {
   const table = tableOf(target);
   if (!table.get(type)?.push(listener)) table.set(type, [listener]);
-  noteListener(listener, target, type, listener.handler ?? listener.callback);
+  noteListener(listener, target, type, listener.callback);
   target[hooks.listenersChanged]?.(type);
   return listener;
 }
@@ -209,6 +209,7 @@ function setHandler(target, type, handler, compile) {
   listener ??= addListener(target, type, { callback: callHandler, capture: false, handler: null });
   listener.handler = handler;
   listener.compile = compile;
+  noteListener(listener, target, type, handler);
 }
 
 function callHandler(event) {

@@ -37,7 +37,8 @@ pub(super) static NATIVES: Builtin = Builtin::object(
 
 /// `(listener, target, type, callback)` when one is added, and `(listener)` when it is removed.
 fn note_listener(vm: &mut Vm, call: Call) -> Completion<Value> {
-    let added = call.rest(1).try_into().ok().map(|[target, event, callback]: [Value; 3]| Listener { target, event, callback });
+    let added =
+        call.rest(1).try_into().ok().map(|[target, event, callback]: [Value; 3]| Listener { target, event, callback });
     EventLoop::of(vm).notify(vm, Event::Listener { key: call.arg(0), added });
     Ok(Value::UNDEFINED)
 }

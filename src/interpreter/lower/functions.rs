@@ -58,8 +58,10 @@ impl<'a> Lowering<'a> {
             parameter_count,
             cleared_end: self.cleared_end,
             coerces_this: !self.function.is_strict && self.used(THIS).is_some(),
-            resumable: resumable
-                .map(|body| Resumable { saved_count: body.effects.saved_count, body: self.probe_coroutine(body.into_node()) }),
+            resumable: resumable.map(|body| Resumable {
+                saved_count: body.effects.saved_count,
+                body: self.probe_coroutine(body.into_node()),
+            }),
             constants: self.constants,
             inner_functions: self.inner_functions,
         }

@@ -39,8 +39,10 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn probe_expression(&self, expression: &Expression, lowered: Lowered) -> Lowered {
-        let is_notable =
-            matches!(expression.kind, E::Call(_) | E::New(_) | E::TaggedTemplate { .. } | E::Await(_) | E::Yield { .. });
+        let is_notable = matches!(
+            expression.kind,
+            E::Call(_) | E::New(_) | E::TaggedTemplate { .. } | E::Await(_) | E::Yield { .. }
+        );
         if !self.is_followed() || !is_notable {
             return lowered;
         }
@@ -75,7 +77,8 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn probe_round(&mut self, body: &Statement) -> Option<Lowered> {
-        self.is_followed().then(|| Lowered::leaf(StepProbe { span: None, variables: self.variables_at(body.span.start) }))
+        self.is_followed()
+            .then(|| Lowered::leaf(StepProbe { span: None, variables: self.variables_at(body.span.start) }))
     }
 
     pub fn probe_closure(&mut self, function: FunctionId, closure: Lowered) -> Lowered {

@@ -26,9 +26,9 @@ impl<'a> Lowering<'a> {
             let rest = &statements[index + 1..];
             result = match &statement.kind {
                 S::Return(value) => {
-steps.extend(self.probe_statement(statement));
-self.return_value(value.as_ref())
-}
+                    steps.extend(self.probe_statement(statement));
+                    self.return_value(value.as_ref())
+                }
                 S::Block(block) if rest.is_empty() => {
                     self.in_scope(block.span.start, ScopeKind::Block, |this, entry| {
                         this.returning_after(entry, &block.body)
@@ -209,8 +209,9 @@ self.return_value(value.as_ref())
                 self.compound_statement(body, labels)
             }
             S::While { .. } | S::DoWhile { .. } | S::For(_) | S::ForEach(_) => {
-                let lowered = self.with_target(TargetKind::Loop, labels, |this, signals| this.loop_statement(statement, signals));
-self.probe_loop(statement, lowered)
+                let lowered =
+                    self.with_target(TargetKind::Loop, labels, |this, signals| this.loop_statement(statement, signals));
+                self.probe_loop(statement, lowered)
             }
             _ if !labels.is_empty() => self.with_target(TargetKind::Labelled, labels, |this, signals| {
                 let body = this.statement(statement);

@@ -42,7 +42,8 @@ struct Entry<'a> {
 
 impl Encoder for Chrome {
     fn begin(&mut self, bytes: &mut Vec<u8>, header: &Header) {
-        let naming = |name, value| json!({ "name": name, "ph": "M", "ts": 0, "pid": 1, "tid": 1, "args": { "name": value } });
+        let naming =
+            |name, value| json!({ "name": name, "ph": "M", "ts": 0, "pid": 1, "tid": 1, "args": { "name": value } });
         bytes.extend(br#"{"displayTimeUnit":"ms","otherData":"#);
         append_json(bytes, header);
         bytes.extend(b",\"traceEvents\":[\n");
@@ -88,7 +89,8 @@ impl Encoder for Chrome {
             Event::Fold(fold) => write('i', "fold", fold.text, None),
             Event::Dropped { .. } => write('i', "frame", "dropped frames", None),
             Event::End { .. } => {
-                let mut waits: Vec<_> = self.items.iter().filter_map(|(&id, item)| Some((id, item.wait.as_ref()?))).collect();
+                let mut waits: Vec<_> =
+                    self.items.iter().filter_map(|(&id, item)| Some((id, item.wait.as_ref()?))).collect();
                 waits.sort_unstable();
                 waits.into_iter().for_each(|(id, wait)| write('e', "wait", wait, Some(id)));
                 write('i', "end", "end", None);

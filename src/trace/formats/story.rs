@@ -23,13 +23,15 @@ pub struct Story {
     /// How far the clock will have jumped when the next task starts.
     idle_until: Option<Time>,
     last_start: Time,
-    fold: String,
 }
 
 impl Encoder for Story {
     fn begin(&mut self, bytes: &mut Vec<u8>, header: &Header) {
         self.names_phases = header.host == "node";
-        self.say(bytes, format_args!("{} in {}, with --seed {} --now {}", header.entry, header.host, header.seed, header.date));
+        self.say(
+            bytes,
+            format_args!("{} in {}, with --seed {} --now {}", header.entry, header.host, header.seed, header.date),
+        );
     }
 
     fn encode(&mut self, bytes: &mut Vec<u8>, Moment(time): Moment, event: Event) {
@@ -44,7 +46,10 @@ impl Encoder for Story {
             }
             Event::Schedule(item) => self.schedule(bytes, item),
             Event::Ready { id } if !self.levels.is_empty() => {
-                self.say(bytes, format_args!("({} falls due at {}, and waits in the task queue)", self.name(id), clock_time(time)));
+                self.say(
+                    bytes,
+                    format_args!("({} falls due at {}, and waits in the task queue)", self.name(id), clock_time(time)),
+                );
             }
             Event::Cancel { id } => {
                 self.say(bytes, format_args!("cancels {}", self.name(id)));
@@ -66,14 +71,16 @@ impl Encoder for Story {
                 self.say(bytes, format_args!("awaits {waits}{}", self.place(Some(at))));
             }
             Event::Suspend { at, value, .. } => self.say(bytes, format_args!("yields {value}{}", self.place(Some(at)))),
-            Event::Dropped { count, .. } => self.say(bytes, format_args!("  The page was too busy to draw {}.", counted(count, "frame"))),
+            Event::Dropped { count, .. } => {
+                self.say(bytes, format_args!("  The page was too busy to draw {}.", counted(count, "frame")))
+            }
             Event::Fold(fold) => {
                 self.say(bytes, format_args!("… {}{}", fold.text, self.place(fold.at)));
-                fold.reason.clone_into(&mut self.fold);
             }
             Event::Unfold { steps, calls, rounds } => {
                 let counts = [(rounds, "round"), (steps, "statement"), (calls, "call")];
-                let parts: Vec<_> = counts.iter().filter(|(count, _)| *count > 0).map(|&(count, noun)| counted(count, noun)).collect();
+                let parts: Vec<_> =
+                    counts.iter().filter(|(count, _)| *count > 0).map(|&(count, noun)| counted(count, noun)).collect();
                 if !parts.is_empty() {
                     self.say(bytes, format_args!("… Not shown: {}.", parts.join(", ")));
                 }
@@ -104,8 +111,12 @@ impl Story {
         let (name, label) = (self.name(item.id), &item.label);
         match (item.kind, item.api, item.due) {
             (Kind::Script | Kind::Lifecycle | Kind::Render, ..) => {}
-            (Kind::Input, _, Some(due)) => self.say(bytes, format_args!("expects {name} at {}: {label}", clock_time(due.0))),
-            (_, Some(Api::Timer), Some(due)) => self.say(bytes, format_args!("sets {name} for {}: {label}", clock_time(due.0))),
+            (Kind::Input, _, Some(due)) => {
+                self.say(bytes, format_args!("expects {name} at {}: {label}", clock_time(due.0)))
+            }
+            (_, Some(Api::Timer), Some(due)) => {
+                self.say(bytes, format_args!("sets {name} for {}: {label}", clock_time(due.0)))
+            }
             (_, Some(Api::Frame), _) => self.say(bytes, format_args!("asks for {name}: {label}")),
             (_, Some(_), _) => self.say(bytes, format_args!("starts {name}: {label}")),
             (_, None, _) => self.say(bytes, format_args!("queues {name}: {label}")),
@@ -121,7 +132,8 @@ impl Story {
             self.say(bytes, format_args!("Nothing can run, so the loop waits until {}.\n", clock_time(until)));
         }
         let item = self.items.get(&start.id);
-        let phase = self.phase.filter(|_| item.is_some_and(|item| item.queue == "task" && item.kind != Kind::Lifecycle));
+        let phase =
+            self.phase.filter(|_| item.is_some_and(|item| item.queue == "task" && item.kind != Kind::Lifecycle));
         let phase = phase.map(|phase| format!(", in the {phase} phase")).unwrap_or_default();
         let label = item.map_or("", |item| &item.label);
         self.say(bytes, format_args!("[{}] {}{phase}: {label}", clock_time(time), self.name(start.id)));
@@ -149,7 +161,9 @@ impl Story {
         match (pop.error, pop.value) {
             (Some(error), _) => self.say(bytes, format_args!("← {name} throws {error}")),
             _ if pop.suspends.is_some() => self.say(bytes, format_args!("← {name} is suspended")),
-            (_, Some(value)) if kind == Some(FrameKind::Function) => self.say(bytes, format_args!("← {name} returns {value}")),
+            (_, Some(value)) if kind == Some(FrameKind::Function) => {
+                self.say(bytes, format_args!("← {name} returns {value}"))
+            }
             _ => {}
         }
     }

@@ -53,6 +53,11 @@ impl Dom {
     }
 }
 
+/// It differs after any change to a node.
+pub fn version(vm: &Vm) -> Option<u32> {
+    Some(vm.existing_state::<Dom>()?.version.get())
+}
+
 /// The page's document. A lone script has none until it asks for it.
 pub fn document(vm: &Vm) -> Option<NodeRef> {
     vm.existing_state::<Dom>()?.document.get()

@@ -9,7 +9,7 @@ use crate::heap::Value;
 use crate::runtime::{Call, Completion, Vm};
 use crate::trace_fields;
 
-const INTERVAL: Time = Time::from_nanos(16_666_667);
+pub const INTERVAL: Time = Time::from_nanos(16_666_667);
 /// A page that has not been drawing takes at least this long to get its first frame.
 const USUAL_START: Time = Time::from_millis(1);
 

@@ -9,6 +9,7 @@ mod timers;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+pub use frames::INTERVAL as FRAME_INTERVAL;
 pub(super) use natives::{GLOBALS, NATIVES, queue_message, set_timer};
 use queues::{Entry, Lane, Priority, Queues};
 

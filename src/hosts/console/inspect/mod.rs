@@ -20,7 +20,7 @@ pub use kind::{Kind, class_name, items, unwrap_proxies};
 pub use layout::display_width;
 pub(super) use naming::is_builtin_constructor;
 pub use options::{Compact, Options};
-pub(super) use primitives::number_text;
+pub use primitives::number_text;
 pub use style::strip_escape_sequences;
 
 use heading::Heading;
