@@ -92,8 +92,12 @@ fn endless_loops_of_jobs_keep_no_garbage_and_meet_the_step_limit() {
 fn a_rejection_is_reported_once_and_so_is_its_late_handler() {
     let vm = &mut stressed_vm();
     run(vm, "var late = Promise.reject('a'); Promise.reject('b').catch(() => {}); Promise.reject('c').then(); 0");
-    let reasons: Vec<_> =
-        vm.take_unhandled_rejections().iter().map(|each| vm.describe(each.promise.result())).collect();
+    let reasons: Vec<_> = vm
+        .take_unhandled_rejections()
+        .iter()
+        .inspect(|each| each.promise.mark_reported())
+        .map(|each| vm.describe(each.promise.result()))
+        .collect();
     assert_eq!(reasons, ["a", "c"]);
     run(vm, "late.catch(() => {}); late.catch(() => {}); 0");
     assert_eq!(vm.next_rejection_handled_late().map(|late| vm.describe(late.result())).as_deref(), Some("a"));

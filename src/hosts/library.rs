@@ -12,7 +12,7 @@ use crate::runtime::{Builtin, Call, Completion, Native, Throw, Vm};
 use crate::trace_fields;
 
 pub struct BuiltinModule {
-    name: &'static str,
+    pub name: &'static str,
     body: Body,
     lacking: &'static str,
 }

@@ -38,6 +38,13 @@ impl Promise {
     pub fn is_handled(&self) -> bool {
         self.handling.get() == Handling::Handled
     }
+
+    /// From now on a first handler counts as late.
+    pub fn mark_reported(&self) {
+        if !self.is_handled() {
+            self.handling.set(Handling::Reported);
+        }
+    }
 }
 
 impl Vm {
@@ -62,12 +69,11 @@ impl Vm {
         }
     }
 
-    /// The rejections that are still without a handler, oldest first and pinned. From now on they count as reported.
+    /// The rejections that are still without a handler, oldest first and pinned.
     pub fn take_unhandled_rejections(&mut self) -> Vec<Rejection> {
         let mut rejections = Vec::new();
         while let Some(rejection) = self.jobs.rejections.unreported.pop_front() {
             if !rejection.promise.is_handled() {
-                rejection.promise.handling.set(Handling::Reported);
                 rejections
                     .push(Rejection { promise: self.pin(rejection.promise), context: self.pin(rejection.context) });
             }

@@ -83,6 +83,7 @@ pub fn queue_rejections(vm: &mut Vm) -> Completion<()> {
     queue_late_catches(vm, &scheduler)?;
     let rejections = vm.take_unhandled_rejections();
     if !rejections.is_empty() {
+        rejections.iter().for_each(|rejection| rejection.promise.mark_reported());
         let promises = vm.new_array_from(rejections.iter().map(|rejection| rejection.promise.into()));
         let announce = vm.shared_native(&ANNOUNCE);
         scheduler.queue(vm, TaskKind::Lifecycle, announce, &[promises.into()])?;

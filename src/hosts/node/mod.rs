@@ -40,7 +40,8 @@ static NAVIGATOR: Builtin = Builtin::object(
     ],
 );
 
-static LIBRARY: &[&[BuiltinModule]] = &[modules::MODULES, library::MODULES, web::MODULES, web_host::MODULES];
+static LIBRARY: &[&[BuiltinModule]] =
+    &[modules::MODULES, modules::stand_ins::STAND_INS, library::MODULES, web::MODULES, web_host::MODULES];
 
 pub fn install(vm: &mut Vm) {
     Library::install(vm, LIBRARY, modules::unsupported);

@@ -194,8 +194,8 @@ impl NodeLoop {
         self.event_loop.notify(vm, Event::Phase(phase));
     }
 
-    /// Runs ticks, then microtasks, until neither is left, and then reports rejections. A tick's exception cuts it
-    /// short, and then it gives `false`.
+    /// Runs ticks, then microtasks, until neither is left, and then reports rejections. An exception in a tick or
+    /// in a listener for rejections cuts it short, and then it gives `false`.
     pub fn drain(&self, vm: &mut Vm) -> Completion<bool> {
         loop {
             for tick in std::iter::from_fn(|| self.ticks.borrow_mut().pop_front()) {
@@ -204,8 +204,12 @@ impl NodeLoop {
                 }
             }
             self.run_microtasks(vm)?;
-            if self.ticks.borrow().is_empty() && !vm.scoped(uncaught::process_rejections)? {
-                return Ok(true);
+            if self.ticks.borrow().is_empty() {
+                let mut has_told = false;
+                let has_returned = self.guard(vm, |vm| uncaught::process_rejections(vm).map(|told| has_told = told))?;
+                if !has_told {
+                    return Ok(has_returned);
+                }
             }
         }
     }

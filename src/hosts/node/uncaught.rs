@@ -44,28 +44,21 @@ pub fn handle(vm: &mut Vm, exception: Value, origin: Origin) -> Completion<()> {
     Err(EventLoop::of(vm).stop(vm, Stop::Exit(code)))
 }
 
-/// Says whether there was anything to tell the program.
+/// Says whether there was anything to tell the program. As in Node, a listener's exception loses the rest of the batch.
 pub(super) fn process_rejections(vm: &mut Vm) -> Completion<bool> {
     let mut has_told = false;
     while let Some(promise) = vm.next_rejection_handled_late() {
         has_told = true;
-        if let Err(exception) = vm.attempt(|vm| emit(vm, "rejectionHandled", &[promise.into()]))? {
-            handle(vm, exception, Origin::Exception)?;
-        }
+        emit(vm, "rejectionHandled", &[promise.into()])?;
     }
     for Rejection { promise, context } in vm.take_unhandled_rejections() {
         has_told = true;
-        // A listener for an earlier one may have caught it.
-        if promise.is_handled() {
-            continue;
-        }
+        promise.mark_reported();
         vm.in_async_context(context, |vm| {
-            let reason = promise.result();
-            match vm.attempt(|vm| emit(vm, "unhandledRejection", &[reason, promise.into()]))? {
-                Ok(true) => Ok(()),
-                Ok(false) => as_error(vm, reason).and_then(|error| handle(vm, error, Origin::Rejection)),
-                Err(exception) => handle(vm, exception, Origin::Exception),
+            if emit(vm, "unhandledRejection", &[promise.result(), promise.into()])? {
+                return Ok(());
             }
+            as_error(vm, promise.result()).and_then(|error| handle(vm, error, Origin::Rejection))
         })?;
     }
     Ok(has_told)

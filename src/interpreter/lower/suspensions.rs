@@ -53,7 +53,7 @@ impl<'a> Lowering<'a> {
         }
         let value = self.await_value(value, position);
         let (received, kind_slot) = (self.temporary(), self.temporary());
-        let yielded = self.yield_asynchronously(value, received, kind_slot, position);
+        let yielded = self.yield_asynchronously(value, received, kind_slot, ResumptionKind::Throw, position);
         let act =
             self.apply(position, [Lowered::local(kind_slot), Lowered::local(received)], |vm, _, [kind, received]| {
                 vm.in_flight = received;
@@ -65,12 +65,19 @@ impl<'a> Lowering<'a> {
         self.sequence([yielded, act])
     }
 
-    /// Leaves the resumption in two slots. The value of a `return()` is awaited, and if that fails it is a `throw()`.
-    fn yield_asynchronously(&mut self, value: Lowered, received: u32, kind_slot: u32, position: u32) -> Lowered {
+    /// Leaves the resumption in two slots. The value of a `return()` is awaited, and if that fails it becomes `on_failure`.
+    fn yield_asynchronously(
+        &mut self,
+        value: Lowered,
+        received: u32,
+        kind_slot: u32,
+        on_failure: ResumptionKind,
+        position: u32,
+    ) -> Lowered {
         let yielded = self.suspend(SuspensionKind::Yield, value, Some(kind_slot), position);
         let yielded = self.write_local(received, yielded);
         let awaited = self.await_in_place(received, position);
-        let failed = self.write_local(kind_slot, Lowered::constant(kind_value(ResumptionKind::Throw)));
+        let failed = self.write_local(kind_slot, Lowered::constant(kind_value(on_failure)));
         let (is_return, awaited) =
             (self.slot_is(kind_slot, kind_value(ResumptionKind::Return)), self.try_catch(awaited, received, failed));
         let settled = self.when(is_return, awaited);
@@ -108,7 +115,8 @@ impl<'a> Lowering<'a> {
             round.push(this.when(is_done, leave));
             round.push(if is_async {
                 let value = this.result_field(result, "value", position);
-                this.yield_asynchronously(value, received, kind_slot, position)
+                // The standard says `Throw` here too, but V8 goes on as if by `next(reason)`.
+                this.yield_asynchronously(value, received, kind_slot, ResumptionKind::Next, position)
             } else {
                 let yielded =
                     this.suspend(SuspensionKind::YieldResult, Lowered::local(result), Some(kind_slot), position);

@@ -37,6 +37,7 @@ pub(super) static MODULES: &[BuiltinModule] = &[
     BuiltinModule::script("stream/promises", include_str!("stream/promises.js")),
     BuiltinModule::script("string_decoder", include_str!("string_decoder.js")),
     BuiltinModule::made_by("sys", |vm| require_builtin(vm, "util")),
+    BuiltinModule::script("tty", include_str!("tty.js")).lacking("ReadStream WriteStream"),
     BuiltinModule::script("url", include_str!("url.js"))
         .lacking("URLPattern domainToUnicode fileURLToPathBuffer resolveObject urlToHttpOptions"),
     BuiltinModule::script("util", include_str!("util/index.js")).lacking(

@@ -8,7 +8,7 @@ use super::{Compiled, compile_file, esm, extension, load_json, path_from_url};
 use crate::builtins::error::{ERROR, TYPE_ERROR};
 use crate::heap::{Attributes, Object, Value};
 use crate::hosts::node::errors::{new_coded_error, require_text, throw_coded};
-use crate::hosts::node::modules::{builtin_names, find_builtin, require_builtin};
+use crate::hosts::node::modules::{builtin_names, find_builtin, require_builtin, stand_ins};
 use crate::interpreter::Script;
 use crate::runtime::{Builtin, Call, Completion, Native, Vm, getter, lazy, method};
 
@@ -48,7 +48,11 @@ pub(super) fn run_main(vm: &mut Vm, path: &Path, script: Arc<Script>) -> Complet
 
 fn require(vm: &mut Vm, parent: Value, specifier: Value) -> Completion<Value> {
     match locate(vm, parent, specifier)? {
-        Resolved::Builtin(name) => require_builtin(vm, name),
+        Resolved::Builtin(name) => {
+            let referrer = filename(vm, parent)?;
+            stand_ins::check_access(vm, name, &referrer)?;
+            require_builtin(vm, name)
+        }
         Resolved::File(path) => load(vm, &path, parent),
     }
 }

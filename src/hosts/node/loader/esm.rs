@@ -13,7 +13,7 @@ use crate::diagnostics::throw_syntax_error;
 use crate::heap::{Object, Value};
 use crate::hosts::Environment;
 use crate::hosts::node::errors::throw_coded;
-use crate::hosts::node::modules::require_builtin;
+use crate::hosts::node::modules::{require_builtin, stand_ins};
 use crate::interpreter::{Script, ScriptKind, Source};
 use crate::modules::{self, Contents, ImportStage, Loader, ModuleRequest, Obstacle};
 use crate::runtime::{Call, Completion, Native, Throw, Vm};
@@ -34,6 +34,9 @@ impl Loader for NodeLoader {
     fn resolve(&self, vm: &mut Vm, referrer: &str, request: &ModuleRequest) -> Completion<String> {
         let name = resolve_url(vm, referrer, &request.specifier)?;
         check_attributes(vm, &name, request)?;
+        if let Some(builtin) = name.strip_prefix("node:") {
+            stand_ins::check_access(vm, builtin, &referrer_path(vm, referrer))?;
+        }
         Ok(name)
     }
 

@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 use loopscope_grammar::ast::{
-    Argument, Call, Expression, ExpressionKind, MemberProperty, PatternKind, Property, PropertyName,
+    Argument, Call, Expression, ExpressionKind, MemberProperty, PatternElement, PatternKind, Property, PropertyName,
+    Statement, StatementKind,
 };
-use loopscope_grammar::visit::{Visit, walk_expression, walk_statements};
+use loopscope_grammar::visit::{Visit, walk_expression, walk_statement, walk_statements};
+use rustc_hash::FxHashMap;
 
 use super::resolve::{Mode, Resolved, resolve};
 use super::{Compiled, compile_file};
@@ -19,6 +21,7 @@ pub fn detect(vm: &mut Vm, path: PathBuf, script: Arc<Script>) -> Completion<Vec
     let (mut finder, mut seen) = (Finder::default(), IndexSet::from([path.clone()]));
     let mut pending = vec![(path, script)];
     while let Some((path, script)) = pending.pop() {
+        finder.required.clear();
         walk_statements(&mut finder, &script.program.body);
         for specifier in std::mem::take(&mut finder.passed_on) {
             if let Ok(Some(Resolved::File(file))) = vm.attempt(|vm| resolve(vm, &specifier, &path, Mode::Require))?
@@ -37,9 +40,18 @@ struct Finder {
     names: IndexSet<String>,
     /// Specifiers.
     passed_on: Vec<String>,
+    /// The specifier behind each variable that holds a required module.
+    required: FxHashMap<String, String>,
 }
 
 impl<'a> Visit<'a> for Finder {
+    fn visit_statement(&mut self, statement: &'a Statement) {
+        if let StatementKind::Variables(declaration) = &statement.kind {
+            self.required.extend(declaration.declarators.iter().filter_map(as_required_variable));
+        }
+        walk_statement(self, statement);
+    }
+
     fn visit_expression(&mut self, expression: &'a Expression) {
         match &expression.kind {
             ExpressionKind::Assignment(assignment) => {
@@ -88,9 +100,49 @@ impl Finder {
                 self.names.extend(as_text(&key.value));
             }
             (Some("__exportStar" | "__export"), [source, ..]) => self.passed_on.extend(as_require(&source.value)),
+            (Some("forEach"), [copier]) if copies_to_exports(&copier.value) => {
+                let source = as_keys_of_variable(&call.callee).and_then(|name| self.required.get(name));
+                self.passed_on.extend(source.cloned());
+            }
             _ => {}
         }
     }
+}
+
+/// `name = require('specifier')`, perhaps through a compiler's wrapper.
+fn as_required_variable(declarator: &PatternElement) -> Option<(String, String)> {
+    let (PatternKind::Identifier(name), Some(value)) = (&declarator.target.kind, &declarator.initializer) else {
+        return None;
+    };
+    let specifier = as_require(value).or_else(|| as_require(only_argument(value)?.1))?;
+    Some((name.to_string(), specifier))
+}
+
+/// The `name` in `Object.keys(name).forEach`, which is how Babel and Rollup begin an `export *`.
+fn as_keys_of_variable(for_each: &Expression) -> Option<&str> {
+    let (callee, argument) = only_argument(as_member(for_each)?.0)?;
+    let ExpressionKind::Identifier(name) = &argument.kind else { return None };
+    as_member(callee).filter(|(object, method)| is_name(object, "Object") && method == "keys").map(|_| &**name)
+}
+
+fn copies_to_exports(function: &Expression) -> bool {
+    struct Search(bool);
+    impl<'a> Visit<'a> for Search {
+        fn visit_expression(&mut self, expression: &'a Expression) {
+            self.0 |= is_exports(expression);
+            walk_expression(self, expression);
+        }
+    }
+    let mut search = Search(false);
+    search.visit_expression(function);
+    search.0
+}
+
+/// The callee and the argument of a call that has one.
+fn only_argument(expression: &Expression) -> Option<(&Expression, &Expression)> {
+    let ExpressionKind::Call(call) = &expression.kind else { return None };
+    let [Argument { value, .. }] = &call.arguments[..] else { return None };
+    Some((&call.callee, value))
 }
 
 fn is_name(expression: &Expression, name: &str) -> bool {
@@ -116,7 +168,5 @@ fn as_member(expression: &Expression) -> Option<(&Expression, String)> {
 }
 
 fn as_require(expression: &Expression) -> Option<String> {
-    let ExpressionKind::Call(call) = &expression.kind else { return None };
-    let [Argument { value, .. }] = &call.arguments[..] else { return None };
-    as_text(value).filter(|_| is_name(&call.callee, "require"))
+    only_argument(expression).filter(|(callee, _)| is_name(callee, "require")).and_then(|(_, value)| as_text(value))
 }

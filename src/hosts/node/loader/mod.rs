@@ -41,11 +41,14 @@ enum Compiled {
     Module(Arc<Script>),
 }
 
-/// The promise of the entry's end, if it is an ES module.
+/// The entry, if it is an ES module.
 #[derive(Default)]
-struct Entry(Cell<Option<Instance<Promise>>>);
+struct Entry {
+    end: Cell<Option<Instance<Promise>>>,
+    ticks_since_failure: Cell<u32>,
+}
 
-trace_fields!(Entry: 0);
+trace_fields!(Entry: end);
 
 pub(super) fn install(vm: &mut Vm) {
     modules::install_loader(vm, Rc::new(esm::NodeLoader));
@@ -68,17 +71,27 @@ pub(super) fn run_entry(vm: &mut Vm) -> Completion<()> {
 
 fn evaluate_entry(vm: &mut Vm, module: Value) -> Completion<()> {
     let promise = modules::evaluate(vm, module.downcast().expect("`run_entry` queued a module"))?;
-    vm.state::<Entry>().0.set(Some(promise));
+    vm.state::<Entry>().end.set(Some(promise));
     vm.add_reaction(promise, Reaction::Native(end_entry, Value::UNDEFINED));
     Ok(())
 }
 
 fn end_entry(vm: &mut Vm, _: Value, outcome: Outcome) -> Completion<()> {
-    outcome.map_or_else(|error| uncaught::handle(vm, error, Origin::Rejection), |_| Ok(()))
+    outcome.map_or_else(|error| report_failure(vm, error), |_| Ok(()))
+}
+
+/// In Node the error first passes through three promises of the loader.
+fn report_failure(vm: &mut Vm, error: Value) -> Completion<()> {
+    let entry = vm.state::<Entry>();
+    if entry.ticks_since_failure.replace(entry.ticks_since_failure.get() + 1) == 3 {
+        return uncaught::handle(vm, error, Origin::Rejection);
+    }
+    vm.enqueue_job(Job::Host(report_failure, error));
+    Ok(())
 }
 
 pub(super) fn note_unsettled_entry(vm: &mut Vm) {
-    if vm.state::<Entry>().0.get().is_some_and(|promise| promise.state() == PromiseState::Pending) {
+    if vm.state::<Entry>().end.get().is_some_and(|promise| promise.state() == PromiseState::Pending) {
         let code = &vm.state::<Process>().exit_code;
         code.set(code.get().filter(|&code| code != 0).or(Some(UNSETTLED_TOP_LEVEL_AWAIT)));
     }

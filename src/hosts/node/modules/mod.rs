@@ -1,6 +1,7 @@
 //! The table of Node's built-in modules. Each is made when it is first required.
 
 mod registry;
+pub(super) mod stand_ins;
 
 pub use crate::hosts::library::{BuiltinModule, add_lacking, builtin_member, require_builtin};
 pub use registry::{builtin_names, find_builtin, unsupported};

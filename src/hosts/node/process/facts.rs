@@ -9,6 +9,7 @@ use crate::runtime::{Call, Completion, Member, Native, Vm, constant, lazy, metho
 pub(super) const PROCESS_ID: u32 = 4242;
 const EXECUTABLE: &str = "/usr/local/bin/node";
 const VERSION: &str = "v24.16.0";
+const V8_VERSION: &str = "13.6.233.17-node.49";
 
 pub(super) static MEMBERS: &[Member] = &[
     Member::text("title", "node").enumerable(),
@@ -43,7 +44,7 @@ fn texts_by_name<'a>(vm: &mut Vm, fields: impl IntoIterator<Item = (&'a str, &'a
 }
 
 fn versions(vm: &mut Vm) -> Completion<Value> {
-    Ok(texts_by_name(vm, [("node", &VERSION[1..]), ("loopscope", env!("CARGO_PKG_VERSION"))]))
+    Ok(texts_by_name(vm, [("node", &VERSION[1..]), ("v8", V8_VERSION), ("loopscope", env!("CARGO_PKG_VERSION"))]))
 }
 
 fn arguments(vm: &mut Vm) -> Completion<Value> {

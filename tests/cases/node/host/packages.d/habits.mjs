@@ -1,0 +1,2 @@
+export * as bundled from 'bundled';
+export { kinds } from 'optional/index.mjs';
