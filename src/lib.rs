@@ -10,9 +10,11 @@ pub mod modules;
 pub mod regexp;
 mod run;
 pub mod runtime;
+mod session;
 pub mod stack;
 pub mod suite;
 pub mod system;
 pub mod trace;
 
 pub use run::{EXIT_ERROR, EXIT_INTERRUPTED, EXIT_LIMIT, EXIT_USAGE, Ending, Execution, Outcome, run};
+pub use session::{Failure, Pending, Session, is_unfinished};

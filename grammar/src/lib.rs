@@ -45,6 +45,8 @@ pub enum Goal {
 pub struct Options {
     pub goal: Goal,
     pub strict: bool,
+    /// Lets a script `await` outside any function, as a module may.
+    pub allow_await: bool,
     pub allow_new_target: bool,
     pub allow_super_property: bool,
     pub allow_super_call: bool,

@@ -1,10 +1,15 @@
 //! The command line: its commands, and their exit codes.
 
+mod completions;
 mod options;
 mod quantities;
+mod repl;
 mod run;
 mod test;
 mod trace;
+
+use std::env;
+use std::io::{self, IsTerminal};
 
 use clap::{Parser, Subcommand};
 use loopscope::EXIT_USAGE;
@@ -32,15 +37,24 @@ enum Command {
     /// Compare programs with their NAME.out and NAME.exit
     #[command(after_help = test::EXAMPLES)]
     Test(test::Test),
+    /// Try code at a prompt, and move the clock by hand (the default on a terminal)
+    #[command(after_help = repl::EXAMPLES)]
+    Repl(repl::Repl),
+    /// Print a shell's completion script
+    #[command(after_help = completions::EXAMPLES)]
+    Completions(completions::Completions),
 }
 
 /// Gives the exit code.
 pub fn main() -> i32 {
-    let arguments = Arguments::parse();
+    let wants_prompt = env::args_os().len() == 1 && io::stdin().is_terminal();
+    let arguments = if wants_prompt { Arguments::parse_from(["loopscope", "repl"]) } else { Arguments::parse() };
     let result = match arguments.command.unwrap_or(Command::Run(arguments.run)) {
         Command::Run(command) => command.execute(),
         Command::Trace(command) => command.execute(),
         Command::Test(command) => command.execute(),
+        Command::Repl(command) => command.execute(),
+        Command::Completions(command) => command.execute(),
     };
     result.unwrap_or_else(|message| {
         eprintln!("error: {message}");

@@ -63,13 +63,7 @@ impl Input {
     pub fn read(&self) -> Usage<Arc<Program>> {
         match (&self.eval, self.file.as_deref()) {
             (Some(text), _) => Ok(Program::from_text("[eval]", text)),
-            (_, Some(file)) if file != Path::new("-") => {
-                Program::read(&Disk, file).map_err(|error| match error.kind() {
-                    io::ErrorKind::NotFound => format!("there is no file {}", file.display()),
-                    _ if file.is_dir() => format!("{} is a folder; name a file in it", file.display()),
-                    _ => format!("cannot read {}: {error}", file.display()),
-                })
-            }
+            (_, Some(file)) if file != Path::new("-") => read_program(file),
             (_, None) if io::stdin().is_terminal() => Err("name a program to run, or try --help".to_owned()),
             _ => {
                 let mut bytes = Vec::new();
@@ -78,6 +72,14 @@ impl Input {
             }
         }
     }
+}
+
+pub fn read_program(file: &Path) -> Usage<Arc<Program>> {
+    Program::read(&Disk, file).map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => format!("there is no file {}", file.display()),
+        _ if file.is_dir() => format!("{} is a folder; name a file in it", file.display()),
+        _ => format!("cannot read {}: {error}", file.display()),
+    })
 }
 
 /// Ctrl-C asks the run to stop and say where it was. A run that is blocked on input cannot, and is ended for it.

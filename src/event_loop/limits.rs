@@ -64,13 +64,21 @@ impl EventLoop {
         self.stop.get()
     }
 
+    /// For a session's next input, which follows from no earlier task and has the whole timeout to itself.
+    pub fn start_afresh(&self) {
+        self.current.set(None);
+        self.stop.set(None);
+        self.timeout_start.set(self.clock.real_time());
+    }
+
     /// Also flushes, so that what a long computation prints is seen while it runs.
     pub(super) fn check_limits(&self, vm: &mut Vm) -> Completion<()> {
         let reason = if self.output.flush().is_err() {
             Stop::OutputClosed
         } else if self.limits.interrupt.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
             Stop::Interrupt
-        } else if self.limits.timeout.is_some_and(|timeout| self.clock.real_time() > timeout) {
+        } else if self.limits.timeout.is_some_and(|timeout| self.clock.real_time() > self.timeout_start.get() + timeout)
+        {
             Stop::Timeout
         } else {
             return self.check_end(vm);

@@ -47,6 +47,8 @@ pub struct EventLoop {
     work_before_current: Cell<Work>,
     task_count: Cell<u64>,
     stop: Cell<Option<Stop>>,
+    /// The real time from which the timeout counts.
+    timeout_start: Cell<Time>,
 }
 
 trace_fields!(EventLoop: operations, current, stop);
@@ -64,6 +66,7 @@ impl EventLoop {
             work_before_current: Cell::default(),
             task_count: Cell::new(0),
             stop: Cell::new(None),
+            timeout_start: Cell::default(),
         });
     }
 

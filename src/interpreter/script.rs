@@ -15,6 +15,8 @@ use crate::stack::CallSite;
 #[derive(Clone, Copy)]
 pub enum ScriptKind {
     Classic,
+    /// A classic script that may `await` at its top level, as at a prompt. If it does, it returns a promise.
+    Interactive,
     Module,
     /// The body of a function with these parameters, as a CommonJS file is.
     FunctionBody(&'static [&'static str]),
@@ -30,11 +32,12 @@ pub struct Script {
 impl Script {
     pub fn compile(source: Arc<Source>, kind: ScriptKind) -> Result<Arc<Script>, SyntaxError> {
         let (goal, setting) = match kind {
-            ScriptKind::Classic => (Goal::Script, Setting::Classic),
+            ScriptKind::Classic | ScriptKind::Interactive => (Goal::Script, Setting::Classic),
             ScriptKind::Module => (Goal::Module, Setting::Module),
             ScriptKind::FunctionBody(parameters) => (Goal::FunctionBody, Setting::FunctionBody(parameters)),
         };
-        Script::compile_in(source, &Options { goal, ..Options::default() }, setting, Scopes::default())
+        let allow_await = matches!(kind, ScriptKind::Interactive);
+        Script::compile_in(source, &Options { goal, allow_await, ..Options::default() }, setting, Scopes::default())
     }
 
     /// `outside` holds the scopes that a direct `eval` can see.
@@ -49,7 +52,7 @@ impl Script {
         Ok(Arc::new(Script { source, program, scopes }))
     }
 
-    /// Whether a module has a top-level `await`.
+    /// Whether it has a top-level `await`.
     pub fn is_async(&self) -> bool {
         self.scopes[FunctionId::TOP].is_async
     }

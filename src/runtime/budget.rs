@@ -21,6 +21,13 @@ impl Vm {
         self.heap.countdown.steps()
     }
 
+    /// Replaces the limit on steps with one that counts from now.
+    pub fn allow_steps(&mut self, count: Option<u64>) {
+        self.options.max_steps = count.map(|count| count.saturating_add(self.steps()));
+        self.next_limit_check = 0;
+        self.heap.countdown.poll_in(0);
+    }
+
     /// Counts one call or loop iteration. This is where the collector may run.
     #[inline(always)]
     pub(crate) fn tick(&mut self) -> Completion<()> {

@@ -68,6 +68,10 @@ impl Vm {
         !self.jobs.queue.is_empty()
     }
 
+    pub fn discard_microtasks(&mut self) {
+        self.jobs.queue = VecDeque::new();
+    }
+
     /// The queue, in the order in which it will run.
     pub fn microtasks(&self) -> impl ExactSizeIterator<Item = Job> {
         self.jobs.queue.iter().map(|&(job, _)| job)

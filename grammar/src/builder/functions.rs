@@ -56,7 +56,8 @@ impl Builder<'_> {
     }
 
     pub fn surroundings(&self) -> Surroundings {
-        let top_level = Surroundings { is_async: self.options.goal == Goal::Module, is_generator: false };
+        let is_async = self.options.goal == Goal::Module || self.options.allow_await;
+        let top_level = Surroundings { is_async, is_generator: false };
         self.open_functions.borrow().last().copied().unwrap_or(top_level)
     }
 

@@ -25,7 +25,7 @@ pub fn check(program: &Program, source: &str, options: &Options, sloppy_literals
         options,
         sloppy_literals,
         context: Context {
-            is_async: options.goal == Goal::Module,
+            is_async: options.goal == Goal::Module || options.allow_await,
             at_top_level: true,
             allows_return: in_function,
             allows_new_target: in_function || options.allow_new_target,

@@ -65,9 +65,13 @@ pub fn install(vm: &mut Vm) {
 
 /// Loads the page, and runs it until nothing more can happen. Only a halt is an `Err`.
 pub fn run(vm: &mut Vm) -> Completion<()> {
-    let scheduler = Scheduler::of(vm);
-    scheduler.run_host_task(vm, TaskKind::Script, |vm| call_library(vm, "loading", "start", &[]).map(drop))?;
-    scheduler.run_until_idle(vm)
+    start(vm)?;
+    Scheduler::of(vm).run_until_idle(vm)
+}
+
+/// Runs the first task of loading the page.
+pub fn start(vm: &mut Vm) -> Completion<()> {
+    Scheduler::of(vm).run_host_task(vm, TaskKind::Script, |vm| call_library(vm, "loading", "start", &[]).map(drop))
 }
 
 fn call_library(vm: &mut Vm, module: &str, function: &'static str, arguments: &[Value]) -> Completion<Value> {

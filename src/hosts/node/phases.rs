@@ -61,8 +61,13 @@ impl NodeLoop {
         if is_at_until { Err(self.event_loop.stop(vm, Stop::Until)) } else { self.run_microtasks(vm) }
     }
 
+    /// Runs the main script, with its ticks and microtasks.
+    pub fn start(&self, vm: &mut Vm) -> Completion<()> {
+        self.run_host_task(vm, TaskKind::Script, loader::run_entry)
+    }
+
     fn run_until_exit(&self, vm: &mut Vm) -> Completion<()> {
-        self.run_host_task(vm, TaskKind::Script, loader::run_entry)?;
+        self.start(vm)?;
         self.event_loop.spend(START);
         loop {
             self.run_until_idle(vm)?;
@@ -257,6 +262,10 @@ impl NodeLoop {
             vm.heap.note_growth(ticks.len() * size_of::<Task>());
         }
         ticks.push_back(task);
+    }
+
+    pub fn discard_ticks(&self) {
+        self.ticks.take();
     }
 
     /// For the close phase, in which a port's `close` event fires.

@@ -9,6 +9,7 @@ use crate::diagnostics;
 use crate::event_loop::{EventLoop, Stop};
 use crate::heap::Value;
 use crate::runtime::{Completion, Native, Vm};
+use crate::trace_fields;
 
 const HANDLER_FAILED: i32 = 7;
 
@@ -17,6 +18,11 @@ pub enum Origin {
     Exception,
     Rejection,
 }
+
+/// While the VM has this state, as at a prompt, an exception is reported but ends nothing.
+pub struct Survivable;
+
+trace_fields!(Survivable);
 
 /// Gives the exception to the program's listeners. If there is none, the program ends.
 pub fn handle(vm: &mut Vm, exception: Value, origin: Origin) -> Completion<()> {
@@ -30,14 +36,18 @@ pub fn handle(vm: &mut Vm, exception: Value, origin: Origin) -> Completion<()> {
         emit(vm, "uncaughtExceptionMonitor", &arguments)?;
         emit(vm, "uncaughtException", &arguments)
     })?;
+    let is_survivable = vm.existing_state::<Survivable>().is_some();
+    if is_survivable && !matches!(heard, Ok(true)) {
+        diagnostics::report_uncaught(vm, heard.err().unwrap_or(exception))?;
+    }
     let (exception, code) = match heard {
-        Ok(true) => {
+        _ if is_survivable || matches!(heard, Ok(true)) => {
             // One more turn, for the ticks that the exception cut off.
             let nothing = vm.shared_native(&NOTHING);
             timers::start_immediate(vm, &NodeLoop::of(vm), nothing, &[]);
             return Ok(());
         }
-        Ok(false) => (exception, process::emit_exit_after_error(vm)?),
+        Ok(_) => (exception, process::emit_exit_after_error(vm)?),
         Err(second) => (second, HANDLER_FAILED),
     };
     diagnostics::report_uncaught(vm, exception)?;

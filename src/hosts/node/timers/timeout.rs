@@ -132,14 +132,15 @@ impl NodeLoop {
         self.timers.unlink(timer);
         let start = self.event_loop.now(vm);
         let task = timer.task.get();
-        let has_returned = self.run_callback(vm, task.with_this(timer))?;
-        if timer.life.get() == Life::Active && timer.repeats() {
+        // A prompt outlives a halt, so even then the timer must stop keeping the loop alive.
+        let has_returned = self.run_callback(vm, task.with_this(timer));
+        if timer.life.get() == Life::Active && timer.repeats() && has_returned.is_ok() {
             self.renew(vm, timer);
             self.enlist(vm, timer, start);
         } else if timer.life.get() == Life::Active && !timer.links.is_listed() {
             self.retire(vm, timer, Life::Fired);
         }
-        Ok(has_returned)
+        has_returned
     }
 
     /// If the code since it was set ran slowly, a timer that is due a little after this one comes first after all.
