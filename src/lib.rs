@@ -15,6 +15,7 @@ pub mod stack;
 pub mod suite;
 pub mod system;
 pub mod trace;
+pub mod viewer;
 
 pub use run::{EXIT_ERROR, EXIT_INTERRUPTED, EXIT_LIMIT, EXIT_USAGE, Ending, Execution, Outcome, run};
 pub use session::{Failure, Pending, Session, is_unfinished};

@@ -5,8 +5,10 @@ mod options;
 mod quantities;
 mod repl;
 mod run;
+mod server;
 mod test;
 mod trace;
+mod view;
 
 use std::env;
 use std::io::{self, IsTerminal};
@@ -34,6 +36,9 @@ enum Command {
     /// Tell what the stack, the queues and the clock did
     #[command(after_help = trace::EXAMPLES)]
     Trace(trace::Trace),
+    /// Step through a run in the browser
+    #[command(after_help = view::EXAMPLES)]
+    View(view::View),
     /// Compare programs with their NAME.out and NAME.exit
     #[command(after_help = test::EXAMPLES)]
     Test(test::Test),
@@ -52,6 +57,7 @@ pub fn main() -> i32 {
     let result = match arguments.command.unwrap_or(Command::Run(arguments.run)) {
         Command::Run(command) => command.execute(),
         Command::Trace(command) => command.execute(),
+        Command::View(command) => command.execute(),
         Command::Test(command) => command.execute(),
         Command::Repl(command) => command.execute(),
         Command::Completions(command) => command.execute(),

@@ -60,6 +60,10 @@ impl Run {
 }
 
 impl Input {
+    pub fn is_given(&self) -> bool {
+        self.file.is_some() || self.eval.is_some()
+    }
+
     pub fn read(&self) -> Usage<Arc<Program>> {
         match (&self.eval, self.file.as_deref()) {
             (Some(text), _) => Ok(Program::from_text("[eval]", text)),

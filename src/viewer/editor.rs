@@ -1,0 +1,94 @@
+//! Answers the page's editor, both on the server of `loopscope view` and in the playground.
+//!
+//! A request is a JSON object. Its `request` is `setup`, for the programs to offer, or `trace`, to run the `Job` of
+//! `page/types.d.ts`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::examples;
+use crate::hosts::{HostKind, Program, Settings, Surface};
+use crate::system::{Captured, Disk, Files, MemoryFiles};
+use crate::trace::{self, Options};
+
+/// Where a program stands that is not the user's file. It is in memory, and nothing else is.
+const SCRATCH_FOLDER: &str = "/playground";
+
+pub struct Editor {
+    pub settings: Settings,
+    /// What it opens with. Only an edit of its file sees the disk, and only as much as that file would.
+    pub program: Option<Arc<Program>>,
+}
+
+impl Editor {
+    /// Writes the answer, or says what is wrong with the request.
+    pub fn answer<W: Write + 'static>(&self, request: &[u8], mut writer: W) -> Result<W, String> {
+        let request: Value =
+            serde_json::from_slice(request).map_err(|error| format!("the request is not JSON: {error}"))?;
+        let written = match request["request"].as_str() {
+            Some("setup") => writer.write_all(self.setup().to_string().as_bytes()).map(|()| writer),
+            Some("trace") => {
+                let (program, settings, surface) = self.prepare(&request)?;
+                trace::write(program, Arc::new(settings), surface, Options::for_page(), writer).map(|done| done.1)
+            }
+            _ => return Err("the request must be \"setup\" or \"trace\"".to_owned()),
+        };
+        written.map_err(|error| error.to_string())
+    }
+
+    fn setup(&self) -> Value {
+        // Read afresh, so that reloading the page shows what was saved in another editor.
+        let file = self.program.as_ref().map(|program| {
+            let read = |path: Option<PathBuf>| Disk.read_text(&path?).ok();
+            json!({
+                "name": Path::new(&program.source.name).file_name().unwrap_or_default().to_string_lossy(),
+                "text": read(program.path.clone()).unwrap_or_else(|| program.source.text.to_string()),
+                "scenario": read(self.settings.scenario_path(program)).unwrap_or_default(),
+                "isFile": program.path.is_some(),
+            })
+        });
+        json!({ "file": file, "examples": examples::all() })
+    }
+
+    fn prepare(&self, job: &Value) -> Result<(Arc<Program>, Settings, Surface), String> {
+        let text = |key| job[key].as_str().ok_or_else(|| format!("the request has no {key}"));
+        let mut settings = self.settings.clone();
+        let own_path = self.program.as_ref().and_then(|program| program.path.clone()).filter(|_| job["isFile"] == true);
+        let (path, files): (_, Rc<dyn Files>) = match own_path {
+            Some(path) => (path, Rc::new(Disk)),
+            None => {
+                let name = Path::new(text("name")?).file_name().ok_or("the program needs a file name")?;
+                let (path, files) = (Path::new(SCRATCH_FOLDER).join(name), MemoryFiles::default());
+                files.add(&path, text("text")?);
+                settings.current_folder = SCRATCH_FOLDER.into();
+                (path, Rc::new(files))
+            }
+        };
+
+        let host = match job["host"].as_str() {
+            Some("node") => Some(HostKind::Node),
+            Some("browser") => Some(HostKind::Browser),
+            _ => settings.chosen.host.then_some(settings.host),
+        };
+        let host = HostKind::required_by(&path).or(host);
+        (settings.host, settings.chosen.host) = (host.unwrap_or_default(), host.is_some());
+        // The page picks these, so that it can repeat a run with one more click in it.
+        if !settings.chosen.seed {
+            settings.seed = job["seed"].as_u64().unwrap_or(settings.seed);
+            if !settings.chosen.start_date {
+                settings.start_date = job["date"].as_i64().unwrap_or(settings.start_date);
+            }
+        }
+
+        let (scenario_file, edited) = (path.with_extension("scenario.json"), MemoryFiles::default());
+        edited.add(&scenario_file, Some(text("scenario")?).filter(|text| !text.trim().is_empty()).unwrap_or("{}"));
+        settings.scenario_file = Some(scenario_file);
+        let program = Program::from_file(path, text("text")?);
+        let settings = settings.with_scenario(&program, &edited)?;
+        Ok((program, settings, Surface { files, ..Surface::new(Rc::new(Captured::default())) }))
+    }
+}

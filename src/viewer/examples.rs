@@ -1,0 +1,31 @@
+//! The programs that the editor offers, in the order of `docs/event-loop.md`.
+
+use serde_json::{Value, json};
+
+macro_rules! example {
+    ($title:literal, $name:literal $(, $scenario:literal)?) => {
+        json!({
+            "title": $title,
+            "name": $name,
+            "text": include_str!(concat!("../../examples/", $name)),
+            "scenario": concat!($(include_str!(concat!("../../examples/", $scenario)))?),
+        })
+    };
+}
+
+pub fn all() -> Vec<Value> {
+    vec![
+        example!("Nested calls", "nested-calls.js"),
+        example!("A stack trace", "stack-trace.js"),
+        example!("A blown stack", "blown-stack.js"),
+        example!("Closures", "closures.js"),
+        example!("A timeout of zero", "timeout-zero.js"),
+        example!("A blocking loop", "blocking-loop.js"),
+        example!("A delay is a minimum", "delay-is-a-minimum.js"),
+        example!("Microtasks and tasks", "microtasks-and-tasks.js"),
+        example!("async and await", "async-await.js"),
+        example!("A synchronous request", "synchronous-request.html", "synchronous-request.scenario.json"),
+        example!("Requests with fetch", "fetch.html", "fetch.scenario.json"),
+        example!("A blocked page", "blocked-page.html", "blocked-page.scenario.json"),
+    ]
+}
