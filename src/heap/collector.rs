@@ -58,7 +58,7 @@ impl Heap {
             holder.erased_data().inspect(|data| data.forget_dead(&tracer));
         }
         tracer.branching_shapes.iter().for_each(|shape| shape.forget_dead_transitions());
-        self.names.borrow_mut().retain(|name| name.is_marked());
+        self.names.borrow_mut().retain(|(_, name)| name.is_marked());
         self.allocator.free_unmarked(tracer.owned_bytes, limit, poison);
     }
 }
@@ -67,8 +67,9 @@ impl Tracer {
     /// Marks all that the worklists reach, and says whether there was anything on them.
     fn drain(&mut self) -> bool {
         let had_work = !self.objects.is_empty() || !self.cells.is_empty();
+        let mut fetching = VecDeque::new();
         loop {
-            while let Some(object) = self.objects.pop() {
+            while let Some(object) = self.next_object(&mut fetching) {
                 object.scan(self);
                 if !self.waiting.is_empty() {
                     self.waiting.remove(&object).inspect(|values| values[..].trace(self));
@@ -77,6 +78,18 @@ impl Tracer {
             let Some(cell) = self.cells.pop() else { return had_work };
             cell.scan(self);
         }
+    }
+
+    /// An object waits in a short queue while the processor fetches it, so that several cache misses overlap.
+    #[inline(always)]
+    fn next_object(&mut self, fetching: &mut VecDeque<Object>) -> Option<Object> {
+        while fetching.len() < 8
+            && let Some(object) = self.objects.pop()
+        {
+            object.prefetch();
+            fetching.push_back(object);
+        }
+        fetching.pop_front()
     }
 
     /// Counts Rust memory that a live cell owns. The standard collections count themselves.

@@ -107,9 +107,9 @@ impl Heap {
         let spread = |hash: u32| u64::from(hash).wrapping_mul(0x9E37_79B9_7F4A_7C15);
         let hash = hash();
         let mut names = self.names.borrow_mut();
-        let is_same = |name: &JsString| name.content_hash() == hash && name.units() == units;
-        let entry = names.entry(spread(hash), is_same, |name| spread(name.content_hash()));
-        let name = *entry.or_insert_with(|| make().into_interned(hash)).get();
+        let is_same = |(own, name): &(u32, JsString)| *own == hash && name.units() == units;
+        let entry = names.entry(spread(hash), is_same, |&(own, _)| spread(own));
+        let (_, name) = *entry.or_insert_with(|| (hash, make().into_interned(hash))).get();
         PropertyKey(name.into())
     }
 }

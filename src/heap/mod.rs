@@ -23,6 +23,7 @@ pub use cells::{Accessor, BigInt, Symbol, SymbolCell, SymbolKind, Variable};
 pub use collector::{Trace, Tracer};
 pub use key::PropertyKey;
 pub use object::{Attributes, Class, Flags, ObjectData};
+pub(crate) use object_cell::copy_values;
 pub use object_cell::{Instance, Object};
 pub use pointer::Gc;
 pub use shape::{Integrity, Shape, ShapeId};
@@ -35,8 +36,8 @@ pub use value::{Unpacked, Value};
 pub struct Heap {
     pub(crate) countdown: countdown::Countdown,
     allocator: allocator::Allocator,
-    /// The interned strings. The collector drops those that nothing else holds.
-    names: RefCell<hashbrown::HashTable<JsString>>,
+    /// The interned strings, each beside its hash so that growing the table reads no string. The collector drops those that nothing else holds.
+    names: RefCell<hashbrown::HashTable<(u32, JsString)>>,
     /// The strings of one Latin-1 character, made on first use.
     characters: [Cell<Option<JsString>>; 256],
     last_shape_id: Cell<u32>,

@@ -15,6 +15,7 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 use std::ptr::NonNull;
 
+use super::pointer::prefetch;
 use super::{Class, Flags, Gc, Heap, ObjectData, Shape, ShapeId, Trace, Tracer, Value, allocator};
 use crate::interpreter::Code;
 use crate::runtime::Native;
@@ -104,7 +105,7 @@ impl Heap {
                 slots: Cell::new(slots),
                 elements: Cell::new(NonNull::from(&NO_ELEMENTS)),
             });
-            values.iter().enumerate().for_each(|(slot, &value)| slots.add(slot).write(Cell::new(value)));
+            copy_values(values, slots);
         }
         Object(cell.cast())
     }
@@ -194,6 +195,24 @@ fn values_of(buffer: NonNull<Buffer>) -> NonNull<Cell<Value>> {
     unsafe { buffer.add(1).cast() }
 }
 
+/// A short list is copied one value at a time. Its values were just stored that way, and a wider load would have to wait
+/// for those stores to finish.
+///
+/// # Safety
+/// There is room for the values at `destination`.
+#[inline(always)]
+pub(crate) unsafe fn copy_values(values: &[Value], destination: NonNull<Cell<Value>>) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        if values.len() > 16 {
+            return destination.cast::<Value>().as_ptr().copy_from(values.as_ptr(), values.len());
+        }
+        for (index, value) in values.iter().enumerate() {
+            destination.add(index).write(Cell::new(std::ptr::read_volatile(value)));
+        }
+    }
+}
+
 impl Object {
     #[inline(always)]
     fn header(&self) -> &Header {
@@ -274,6 +293,21 @@ impl Object {
         unsafe { self.header().slots.get().add(slot).write(Cell::new(value)) };
     }
 
+    /// Gives an object that has no properties those of another, with its shape.
+    pub(crate) fn copy_slots_from(self, source: Object) {
+        let count = source.shape().slot_count();
+        // SAFETY: the file's invariant gives the source's slots, and there is room for them in either case.
+        unsafe {
+            let values = source.first_slots(count);
+            if count > self.header().slot_capacity.get().into() {
+                self.move_slots(values, count + 1);
+            } else {
+                self.header().slots.get().as_ptr().copy_from(values.as_ptr(), count);
+            }
+        }
+        self.set_shape(source.shape());
+    }
+
     #[inline(never)]
     fn make_room_for_slot(self, slot: usize) {
         // SAFETY: moved slots are the values of a buffer, and those below `slot` are in use.
@@ -281,7 +315,10 @@ impl Object {
         if buffer.is_some_and(|buffer| slot < buffer.capacity as usize) {
             return;
         }
-        let capacity = (slot * 2).max(4);
+        self.move_slots(used, (slot * 2).max(4));
+    }
+
+    fn move_slots(self, used: &[Cell<Value>], capacity: usize) {
         self.header().slots.set(values_of(self.heap().new_buffer(used, capacity)));
         self.header().slot_capacity.set(capacity.min(255) as u8);
         self.set_flags(Flags::SLOTS_MOVED, true);
@@ -351,6 +388,36 @@ impl Object {
             values_of(buffer).add(length).write(Cell::new(value));
             (*buffer.as_ptr()).length += 1;
         }
+    }
+
+    /// Replaces the dense elements from `start` on.
+    #[inline(always)]
+    pub(crate) fn replace_elements_from(self, start: usize, values: &[Value]) {
+        assert!(start <= self.elements().len());
+        let length = start + values.len();
+        if length == 0 {
+            return self.resize_elements(0);
+        }
+        self.reserve_elements(length);
+        let buffer = self.header().elements.get();
+        // SAFETY: the buffer has room, so it is not the shared empty one.
+        unsafe {
+            copy_values(values, values_of(buffer).add(start));
+            (*buffer.as_ptr()).length = length as u32;
+        }
+    }
+
+    /// The dense elements as plain values, for passing on before anything can change them.
+    #[inline(always)]
+    pub(crate) fn element_values(&self) -> &[Value] {
+        // SAFETY: a `Cell<Value>` is laid out as a `Value`, and callers write no element while they hold the slice.
+        unsafe { std::slice::from_raw_parts(self.elements().as_ptr().cast(), self.elements().len()) }
+    }
+
+    /// Asks the processor to start loading the object.
+    #[inline(always)]
+    pub fn prefetch(self) {
+        prefetch(self.address(), 2 * size_of::<Header>());
     }
 
     /// Cuts the dense elements short, or pads them with holes.
@@ -507,6 +574,9 @@ impl Value {
 }
 
 impl<T> Instance<T> {
+    pub fn prefetch(self) {
+        prefetch(self.0.address(), size_of::<Header>() + size_of::<DataPayload<T>>());
+    }
     #[inline(always)]
     pub fn object(self) -> Object {
         self.0

@@ -105,3 +105,15 @@ impl<T> Hash for Gc<T> {
         self.address().hash(state);
     }
 }
+
+/// Asks the processor to start loading some bytes.
+#[inline(always)]
+pub(super) fn prefetch(address: usize, bytes: usize) {
+    for _line in (address..address + bytes + 48).step_by(64) {
+        // SAFETY: a prefetch reads nothing, whatever the address.
+        #[cfg(target_arch = "x86_64")]
+        unsafe {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_line as *const i8)
+        }
+    }
+}

@@ -52,6 +52,8 @@ pub struct ShapeCell {
     latest: Cell<Option<(Transition, Shape)>>,
     transitions: RefCell<FxHashMap<Transition, Shape>>,
     is_dictionary: bool,
+    /// Whether it is shared, and has only what assigning names to an empty object creates.
+    is_plain: Cell<bool>,
     deleted: Cell<u32>,
     /// A cache points to this shape, so it lives as long as its parent.
     is_cached: Cell<bool>,
@@ -84,6 +86,7 @@ impl Heap {
             latest: Cell::new(None),
             transitions: RefCell::default(),
             is_dictionary,
+            is_plain: Cell::new(parent.is_none() && !is_dictionary),
             deleted: Cell::new(0),
             is_cached: Cell::new(false),
             heirs: Cell::new(None),
@@ -121,6 +124,11 @@ impl Shape {
     #[inline(always)]
     pub fn is_dictionary(self) -> bool {
         self.is_dictionary
+    }
+
+    #[inline(always)]
+    pub fn is_plain(self) -> bool {
+        self.is_plain.get()
     }
 
     /// The slot and attributes of a property.
@@ -195,6 +203,8 @@ impl Shape {
         }
         let known = transitions.get(&transition).copied();
         let next = known.unwrap_or_else(|| self.heap().new_shape(self.prototype(), Some(self), make_table(), false));
+        let adds_plainly = matches!(transition, Transition::Add(key, Attributes::DEFAULT) if key.as_name().is_some());
+        next.is_plain.set(self.is_plain() && adds_plainly);
         self.latest.set(Some((transition, next)));
         next
     }

@@ -177,25 +177,40 @@ impl PartialEq for Units<'_> {
     #[inline]
     fn eq(&self, other: &Units) -> bool {
         match (self, other) {
-            (Units::Latin1(left), Units::Latin1(right)) => left == right,
+            (Units::Latin1(left), Units::Latin1(right)) => {
+                left.len() == right.len() && compare_bytes(left, right).is_eq()
+            }
             (Units::Utf16(left), Units::Utf16(right)) => left == right,
             _ => self.len() == other.len() && self.iter().eq(other.iter()),
         }
     }
 }
 
+/// Most strings are short or differ early, and then a call of `memcmp` would cost more than the comparing.
+#[inline(always)]
+fn compare_bytes(left: &[u8], right: &[u8]) -> Ordering {
+    const SHORT: usize = 12;
+    match left.iter().zip(right).take(SHORT).find(|(left, right)| left != right) {
+        Some((left, right)) => left.cmp(right),
+        None if left.len().min(right.len()) <= SHORT => left.len().cmp(&right.len()),
+        None => left.cmp(right),
+    }
+}
+
 impl Eq for Units<'_> {}
 
 impl Ord for Units<'_> {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         match (self, other) {
-            (Units::Latin1(left), Units::Latin1(right)) => left.cmp(right),
+            (Units::Latin1(left), Units::Latin1(right)) => compare_bytes(left, right),
             _ => self.iter().cmp(other.iter()),
         }
     }
 }
 
 impl PartialOrd for Units<'_> {
+    #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }

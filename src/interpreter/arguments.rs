@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use crate::builtins::{array::ARRAY_VALUES, function::THROW_TYPE_ERROR};
-use crate::heap::{Accessor, Attributes, Class, Object, ObjectData, PropertyKey, Shape, Value, Variable};
+use crate::heap::{Accessor, Attributes, Class, Flags, Object, ObjectData, PropertyKey, Shape, Value, Variable};
 use crate::runtime::{Completion, Descriptor, Exotic, Property, Verdict, Vm};
 use crate::trace_fields;
 
@@ -34,8 +34,7 @@ impl ArgumentsTemplate {
     pub fn instantiate(&self, vm: &Vm, callee: Value, values: &[Value]) -> Object {
         let slots = [values.len().into(), self.poison.unwrap_or(callee), self.iterator];
         let arguments = vm.heap.new_object(Class::Arguments, self.shape, &slots, 0);
-        arguments.reserve_elements(values.len());
-        values.iter().for_each(|&value| arguments.push_element(value));
+        arguments.replace_elements_from(0, values);
         arguments
     }
 }
@@ -49,7 +48,11 @@ trace_fields!(MappedArguments: 0);
 pub(super) fn map_arguments(vm: &mut Vm, plain: Object, parameters: impl Iterator<Item = Option<Variable>>) -> Object {
     let data = MappedArguments(parameters.take(plain.elements().len()).map(Cell::new).collect());
     let mapped = vm.heap.new_instance(plain.shape(), &[0, 1, 2].map(|slot| plain.slot(slot).get()), data).object();
-    plain.elements().iter().enumerate().for_each(|(index, element)| vm.put(mapped, index, element.get()));
+    // An exotic object has no dense elements, so these go in its shape.
+    mapped.set_flags(Flags::SPARSE, true);
+    for (index, &value) in (0..).zip(plain.element_values()) {
+        vm.add_slot(mapped, PropertyKey::index(index), Property::data(value, Attributes::DEFAULT));
+    }
     mapped
 }
 

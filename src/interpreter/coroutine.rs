@@ -84,12 +84,7 @@ impl Instance<Coroutine> {
     /// Copies the first `live` slots out of the frame.
     #[inline]
     pub(super) fn save(self, frame: Frame, live: u32, point: u32, position: u32) {
-        let object = self.object();
-        object.resize_elements((self.saved_count + live) as usize);
-        object.elements()[self.saved_count as usize..]
-            .iter()
-            .zip(frame.slots(0, live as usize))
-            .for_each(|(cell, &value)| cell.set(value));
+        self.object().replace_elements_from(self.saved_count as usize, frame.slots(0, live as usize));
         self.point.set(point);
         self.position.set(position);
     }
@@ -145,14 +140,14 @@ impl Vm {
         frame_size: u32,
     ) -> Completion<Value> {
         let object = coroutine.object();
-        let slots = &object.elements()[coroutine.saved_count as usize..];
+        let slots = &object.element_values()[coroutine.saved_count as usize..];
         if slots.is_empty() {
             // An async function starts in the frame of its call.
             return resumable.body.evaluate(self, self.stack.top().frame);
         }
         let frame = self.stack.free_space();
         self.ensure_room(frame, frame_size)?;
-        (0..).zip(slots).for_each(|(slot, cell)| frame.set(slot, cell.get()));
+        frame.fill(0, slots);
         self.stack.push(Activation::new(frame, 0, false));
         let result = self.tick().and_then(|()| {
             self.resume_point = coroutine.point.get();

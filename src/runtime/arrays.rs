@@ -114,21 +114,23 @@ impl Vm {
     /// A new array. It may be filled through the `PlainArray` for as long as no program has seen it.
     #[inline]
     pub fn new_array(&mut self, values: &[Value]) -> PlainArray {
-        self.new_array_from(values.iter().copied())
+        self.pin(self.unpinned_array(values))
     }
 
     #[inline]
     pub fn new_array_from(&mut self, values: impl IntoIterator<Item = Value>) -> PlainArray {
-        self.pin(self.unpinned_array(values))
-    }
-
-    #[inline(always)]
-    pub(crate) fn unpinned_array(&self, values: impl IntoIterator<Item = Value>) -> PlainArray {
         let values = values.into_iter();
         let array = self.heap.new_object(Class::Array, self.realm.array_shape, &[Value::int(0)], 0);
         array.reserve_elements(values.size_hint().0);
         values.for_each(|value| array.push_element(value));
         array.set_array_length(array.elements().len());
+        self.pin(PlainArray(array))
+    }
+
+    #[inline(always)]
+    pub(crate) fn unpinned_array(&self, values: &[Value]) -> PlainArray {
+        let array = self.heap.new_object(Class::Array, self.realm.array_shape, &[values.len().into()], 0);
+        array.replace_elements_from(0, values);
         PlainArray(array)
     }
 

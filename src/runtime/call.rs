@@ -122,7 +122,7 @@ impl Vm {
         let frame = space.window(1);
         frame.set(Frame::CALLEE, callee.into());
         frame.set(Frame::THIS, this);
-        (Frame::FIRST_ARGUMENT..).zip(arguments).for_each(|(slot, &argument)| frame.set(slot, argument));
+        frame.fill(Frame::FIRST_ARGUMENT, arguments);
         Ok(frame)
     }
 

@@ -105,7 +105,7 @@ impl Vm {
     }
 
     #[inline]
-    pub(super) fn add_slot(&mut self, object: Object, key: PropertyKey, property: Property) {
+    pub(crate) fn add_slot(&mut self, object: Object, key: PropertyKey, property: Property) {
         self.finish_function(object);
         self.note_layout_change(object);
         if object.shape().slot_count() >= MAX_SHARED_SLOTS {
@@ -114,6 +114,9 @@ impl Vm {
         let slot = object.shape().slot_count();
         let shape = object.shape().with(key, property.attributes);
         object.push_slot(shape, slot, property.contents);
+        if shape.is_dictionary() && !object.grows_unnoticed() {
+            shape.renew_id();
+        }
         object.set_shape(shape);
     }
 
@@ -221,15 +224,19 @@ impl Vm {
         }
         let source = self.to_object(source)?;
         let shape = source.shape();
-        let is_plain = source.class() == Class::Ordinary && !shape.is_dictionary() && source.elements().is_empty();
+        let is_plain = source.class() == Class::Ordinary && shape.is_plain() && source.elements().is_empty();
         if is_plain
-            && shape.properties().all(|(_, key, attributes)| {
-                attributes & Attributes::ACCESSOR == Attributes::empty() && key.as_name().is_some()
-            })
+            && excluded.is_empty()
+            && target.shape() == self.realm.object_shape
+            && shape.prototype() == target.shape().prototype()
         {
-            for (slot, key, attributes) in shape.properties() {
-                if attributes.contains(Attributes::ENUMERABLE) && !excluded.contains(&key) {
-                    self.put(target, key, source.slot(slot).get());
+            target.copy_slots_from(source);
+            return self.charge(shape.slot_count());
+        } else if is_plain {
+            for (slot, key, _) in shape.properties().filter(|(_, key, _)| !excluded.contains(key)) {
+                match self.plan_definition(target, key) {
+                    Some(store) => store.apply(target, source.slot(slot).get()),
+                    None => self.put(target, key, source.slot(slot).get()),
                 }
             }
             return self.charge(shape.slot_count());

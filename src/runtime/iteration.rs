@@ -90,9 +90,15 @@ impl Vm {
     ) -> Completion<()> {
         if let Some(source) = self.as_plainly_iterable(iterable).and_then(|source| self.as_plain_array(source)) {
             let start = array.cells().len();
+            // A little to spare, for the `[...list, item]` that usually follows.
+            array.object().reserve_elements((start + source.cells().len() + 1).max(2 * start));
             self.charge(source.cells().len() / 4)?;
-            array.resize(start + source.cells().len());
-            array.cells()[start..].iter().zip(source.values()).for_each(|(cell, value)| cell.set(value));
+            array.object().replace_elements_from(start, source.object().element_values());
+            array.cells()[start..]
+                .iter()
+                .filter(|cell| cell.get().is_hole())
+                .for_each(|cell| cell.set(Value::UNDEFINED));
+            array.resize(array.cells().len());
             return Ok(());
         }
         self.pin(array);

@@ -86,6 +86,14 @@ fn probe(object: Object, key: PropertyKey) -> usize {
     ((key.bits() >> 4) as u32 ^ object.shape_id().0.wrapping_mul(0x9E5)) as usize
 }
 
+impl Object {
+    /// A table keeps its shape's id as it grows, so only what it already has can be remembered. Classes and prototypes
+    /// are dictionaries too, but seldom grow and often inherit, so they take a new id instead.
+    pub(super) fn grows_unnoticed(self) -> bool {
+        self.shape().is_dictionary() && !self.has(Flags::CALLABLE | Flags::PROTOTYPE)
+    }
+}
+
 fn cacheable_id(object: Object) -> ShapeId {
     if object.shape_id() == ShapeId::UNCACHEABLE { ShapeId::NONE } else { object.shape_id() }
 }
@@ -126,8 +134,7 @@ impl Vm {
                 (None, _) => break Location::ABSENT,
             }
         };
-        // A dictionary keeps its id as it grows, so only what it already has can be remembered.
-        let may_be_shadowed = object.shape().is_dictionary() && (holder != object || slot == Location::ABSENT);
+        let may_be_shadowed = object.grows_unnoticed() && (holder != object || slot == Location::ABSENT);
         let shape = if may_be_shadowed { ShapeId::NONE } else { cacheable_id(object) };
         let location = Location { shape, slot, holder: (holder != object).then_some(holder), epoch: self.caches.epoch };
         if !may_be_shadowed {
@@ -180,8 +187,29 @@ impl Vm {
         Some(store)
     }
 
+    /// How to define a field, which ignores the prototypes, if that just writes or adds a slot.
+    #[inline]
+    pub(crate) fn plan_definition(&mut self, object: Object, key: PropertyKey) -> Option<Store> {
+        // The flipped bits keep these entries apart from those of assignments.
+        let index = !probe(object, key) % (ENTRIES / 2);
+        let (known_key, store) = self.caches.writes[index];
+        if known_key == !key.bits() && store.shape == object.shape_id() {
+            return Some(Store { epoch: self.caches.epoch, ..store });
+        }
+        let store = match object.shape().find(key) {
+            _ if object.exotic_for(key).is_some() => return None,
+            None => self.plan_addition(object, key, Attributes::DEFAULT)?,
+            Some((slot, Attributes::DEFAULT)) if !key.is_private() => {
+                Store { shape: cacheable_id(object), slot: slot as u32, ..Store::UNKNOWN }
+            }
+            Some(_) => return None,
+        };
+        self.caches.writes[index] = (!key.bits(), store);
+        Some(store)
+    }
+
     /// How to add a property that the object lacks, if objects of its shape all do it alike.
-    pub(crate) fn plan_addition(&mut self, object: Object, key: PropertyKey, attributes: Attributes) -> Option<Store> {
+    fn plan_addition(&mut self, object: Object, key: PropertyKey, attributes: Attributes) -> Option<Store> {
         let shape = object.shape();
         let is_special = object.has(Flags::NOT_EXTENSIBLE | Flags::UNFINISHED | Flags::OPAQUE);
         if is_special || shape.is_dictionary() || shape.slot_count() >= MAX_SHARED_SLOTS {

@@ -139,6 +139,7 @@ impl Value {
             Operator::Remainder => remainder(left, right).into(),
             // C's `pow` gives 1 here.
             Operator::Exponent if right.is_nan() || left.abs() == 1.0 && right.is_infinite() => Value::NAN,
+            Operator::Exponent if right == 2.0 => (left * left).into(),
             Operator::Exponent => left.powf(right).into(),
             _ => Value::integer_arithmetic(operator, to_int32(left), to_int32(right)).unwrap_or(Value::NAN),
         }

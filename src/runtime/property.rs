@@ -180,6 +180,12 @@ impl Vm {
             if stored {
                 return Ok(Ok(()));
             }
+            if let Some(location) = key.as_index().is_none().then(|| self.locate(object, key)).flatten()
+                && let Some(accessor) =
+                    location.contents(object).as_accessor().filter(|accessor| !accessor.set.is_undefined())
+            {
+                return self.call(accessor.set, receiver, &[value]).map(|_| Ok(()));
+            }
         }
         match object.exotic_for(key) {
             Some(exotic) => self.check_recursion().and_then(|()| exotic.set(self, object, key, value, receiver)),

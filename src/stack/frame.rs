@@ -42,6 +42,12 @@ impl Frame {
         unsafe { self.0.add(slot as usize).write(value) }
     }
 
+    #[inline(always)]
+    pub(crate) fn fill(self, first: u32, values: &[Value]) {
+        // SAFETY: the file's invariant.
+        unsafe { crate::heap::copy_values(values, self.0.add(first as usize).cast()) }
+    }
+
     /// The frame that starts at `slot` of this one.
     #[inline(always)]
     pub(crate) fn window(self, slot: u32) -> Frame {

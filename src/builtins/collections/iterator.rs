@@ -72,6 +72,6 @@ fn step<C: Collection>(vm: &mut Vm, this: Value) -> Completion<Option<Value>> {
     Ok(Some(match iterator.view {
         View::Keys => key,
         View::Values => value,
-        View::Entries => vm.unpinned_array([key, value]).into(),
+        View::Entries => vm.unpinned_array(&[key, value]).into(),
     }))
 }

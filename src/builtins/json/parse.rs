@@ -109,7 +109,7 @@ impl<'a, U: Unit> Parser<'a, U> {
     fn open(&mut self, bracket: u8, stack: &mut Vec<Open>) -> Parsed<Option<Value>> {
         self.position += 1;
         match bracket {
-            b'[' if self.take_token(b']') => return Ok(Some(self.vm.unpinned_array([]).into())),
+            b'[' if self.take_token(b']') => return Ok(Some(self.vm.unpinned_array(&[]).into())),
             b'{' if self.take_token(b'}') => return Ok(Some(self.vm.scoped(Vm::new_object).into())),
             _ => {}
         }
@@ -124,7 +124,9 @@ impl<'a, U: Unit> Parser<'a, U> {
     fn close(&mut self, open: &Open, depth: usize) -> Parsed<Value> {
         let Some(first_key) = open.first_key else {
             self.expect(b']', "Expected ',' or ']' after array element")?;
-            return Ok(self.vm.unpinned_array(self.values.drain(open.first_value..)).into());
+            let array = self.vm.unpinned_array(&self.values[open.first_value..]);
+            self.values.truncate(open.first_value);
+            return Ok(array.into());
         };
         self.expect(b'}', "Expected ',' or '}' after property value")?;
         let (keys, values) = (&self.keys[first_key..], &self.values[open.first_value..]);

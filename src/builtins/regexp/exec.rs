@@ -170,7 +170,7 @@ impl Search {
         array.reserve_elements(count);
         (0..count).for_each(|group| array.push_element(text(vm, group)));
         if pattern.flags.has_indices {
-            let to_pair = |range: Range<usize>| vm.unpinned_array([range.start.into(), range.end.into()]).into();
+            let to_pair = |range: Range<usize>| vm.unpinned_array(&[range.start.into(), range.end.into()]).into();
             let pairs: Vec<Value> =
                 self.state.latest().groups().map(|group| group.map_or(Value::UNDEFINED, to_pair)).collect();
             let (indices, named) = (vm.new_array(&pairs), named_groups(vm, pattern, |_, group| pairs[group])?);

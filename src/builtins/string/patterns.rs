@@ -94,7 +94,7 @@ pub(super) fn split(vm: &mut Vm, call: Call) -> Completion<Value> {
         vm.reserve(count.saturating_mul(size_of::<Value>()))?;
         vm.charge(count)?;
         let characters = subject.units().iter().take(count).map(|unit| vm.heap.character(unit).into());
-        return Ok(vm.unpinned_array(characters).into());
+        return Ok(vm.unpinned_array(&characters.collect::<Vec<_>>()).into());
     }
     let (pieces, mut start) = (vm.new_array_with_capacity(4), 0);
     for _ in 0..limit {

@@ -139,7 +139,9 @@ impl Lowering<'_> {
             (Home::Fixed(variable), _) if is_settled && !variable.get().is_hole() => Lowered::constant(variable.get()),
             (Home::Fixed(variable), _) => Form::Fixed(ReadCell(variable, dead_zone)).into(),
             (Home::Frame(Capture::Local(local)), Storage::Cell) => Lowered::leaf(ReadCell(local, dead_zone)),
-            (Home::Frame(Capture::Captured(captured)), Storage::Cell) => Lowered::leaf(ReadCell(captured, dead_zone)),
+            (Home::Frame(Capture::Captured(captured)), Storage::Cell) => {
+                Form::Shared(ReadCell(captured, dead_zone)).into()
+            }
             (Home::Frame(Capture::Captured(captured)), _) => Form::Captured(captured).into(),
             (Home::Frame(Capture::Local(local)), _) if self.needs_check(id, position) => {
                 Lowered::leaf(CheckedLocal(local, dead_zone))

@@ -32,24 +32,24 @@ impl Lowering<'_> {
         if steps.is_empty() {
             return last;
         }
+        let entries = Entries::new(steps.iter().chain([&last]).map(|step| step.effects.points.clone()));
+        let steps = self.list(steps);
         if effects.suspends() {
-            steps.push(last);
-            let entries = steps
-                .iter()
-                .map(|step| step.effects.points.clone())
-                .zip(0..)
-                .filter(|(points, _)| !points.is_empty())
-                .collect();
-            return Lowered::new(
-                Node::new(ResumableSequence { steps: steps.into_iter().map(Lowered::into_node).collect(), entries }),
-                effects,
-            );
+            let sequence = ResumableSequence { steps: steps.into(), last: last.into_node(), entries };
+            return Lowered::new(Node::new(sequence), effects);
         }
-        let steps: Vec<_> = steps.into_iter().map(Lowered::into_node).collect();
         Lowered::new(
             unroll!(steps in [1, 2, 3, 4] => fuse!(last in [Local, Constant] => Node::new(Sequence { steps, last }))),
             effects,
         )
+    }
+
+    pub fn list(&self, steps: Vec<Lowered>) -> Vec<Step> {
+        let step = |step: Lowered| match step.form {
+            Form::Assignment(WriteLocal { slot, value }) => Step { node: value, slot },
+            form => Step { node: form.into_node(), slot: self.discard_slot },
+        };
+        steps.into_iter().map(step).collect()
     }
 
     /// A sequence whose value nobody needs.
@@ -82,7 +82,12 @@ impl Lowering<'_> {
 
     pub fn write_local(&mut self, slot: u32, value: Lowered) -> Lowered {
         let effects = value.effects.clone().writing(slot);
-        Lowered::new(fuse!(value in [Local, Constant, Field] => Node::new(WriteLocal { slot, value })), effects)
+        let form = match value.form {
+            Form::Local(value) => Form::Node(Node::new(WriteLocal { slot, value })),
+            Form::Field(value) => Form::Node(Node::new(WriteLocal { slot, value })),
+            form => Form::Assignment(WriteLocal { slot, value: form.into_node() }),
+        };
+        Lowered { form, effects }
     }
 
     /// Whether `predicate` gives `expected` for the operand.

@@ -54,7 +54,8 @@ impl<'a> Lowering<'a> {
         let visible = is_direct_eval(call)
             .then(|| self.scopes.visible_bindings(scope).into_iter().map(|id| self.home(id)).collect::<Vec<_>>());
         self.apply(position, operands, move |vm, frame, [function, this, arguments]| {
-            let arguments = elements_of(arguments);
+            let list = arguments.known_object();
+            let arguments = list.element_values();
             match (&visible, arguments.first().copied().unwrap_or_default()) {
                 (Some(homes), text) if function.is_native(&EVAL) => match text.as_string() {
                     Some(text) => vm.evaluate_directly(
@@ -66,7 +67,7 @@ impl<'a> Lowering<'a> {
                     ),
                     None => Ok(text),
                 },
-                _ if function.is_callable() => vm.call(function, this, &arguments),
+                _ if function.is_callable() => vm.call(function, this, arguments),
                 _ => Err(vm.complain_about(frame, span, "is not a function")),
             }
         })
@@ -155,7 +156,7 @@ impl<'a> Lowering<'a> {
                 let arguments = into_inputs(arguments);
                 let node = match this.as_constant() {
                     Some(this) => {
-                        fuse!(callee in [Local, Constant, Captured, Fixed] => unroll!(arguments in [0, 1, 2, 3] => {
+                        fuse!(callee in [Local, Constant, Captured, Fixed, Shared] => unroll!(arguments in [0, 1, 2, 3] => {
                             Node::new(CallFunction { callee, this: Constant(this), site: Site { arguments, place } })
                         }))
                     }
@@ -202,7 +203,11 @@ impl<'a> Lowering<'a> {
                 let constructor =
                     callee.as_constructor().ok_or_else(|| vm.complain_about(frame, span, "is not a constructor"))?;
                 Ok(vm
-                    .construct_as(constructor, &elements_of(arguments), new_target.as_object().unwrap_or(constructor))?
+                    .construct_as(
+                        constructor,
+                        arguments.known_object().element_values(),
+                        new_target.as_object().unwrap_or(constructor),
+                    )?
                     .into())
             });
         }
@@ -242,10 +247,6 @@ impl<'a> Lowering<'a> {
 
 fn has_spread(call: &Call) -> bool {
     call.arguments.iter().any(|argument| argument.spread)
-}
-
-pub fn elements_of(array: Value) -> Vec<Value> {
-    array.known_object().elements().iter().map(std::cell::Cell::get).collect()
 }
 
 /// Where V8's stack traces point: at the name that is called, or else at the bracket.

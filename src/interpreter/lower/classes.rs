@@ -155,7 +155,7 @@ impl<'a> Lowering<'a> {
                         )));
                     };
                     Ok(vm
-                        .construct_as(parent, &super::calls::elements_of(arguments), new_target.known_object())?
+                        .construct_as(parent, arguments.known_object().element_values(), new_target.known_object())?
                         .into())
                 },
             )

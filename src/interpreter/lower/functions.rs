@@ -32,6 +32,7 @@ impl<'a> Lowering<'a> {
         let literal = if let Body::Function(function) = &self.function.body { Some(&**function) } else { None };
         let parameter_count = self.place_parameters(literal);
         let mut entry = self.place_vars_or_collect_arguments(literal, parameter_count);
+        self.discard_slot = self.temporary();
         let (is_async, is_generator) = (self.function.is_async, self.function.is_generator);
         if is_async || is_generator {
             self.coroutine_slot = self.temporary();
@@ -135,8 +136,8 @@ impl<'a> Lowering<'a> {
             let values = frame.slots(Frame::FIRST_ARGUMENT, vm.stack.top().argument_count() as usize);
             let arguments =
                 template.as_ref().map(|template| template.instantiate(vm, frame.get(Frame::CALLEE), values).into());
-            let rest =
-                wants_rest.then(|| vm.unpinned_array(values.iter().skip(parameter_count as usize).copied()).into());
+            let rest = wants_rest
+                .then(|| vm.unpinned_array(values.get(parameter_count as usize..).unwrap_or_default()).into());
             frame.set(slot, arguments.unwrap_or_default());
             frame.set(slot + 1, rest.unwrap_or_default());
             Ok(Value::UNDEFINED)

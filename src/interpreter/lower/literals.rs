@@ -123,7 +123,7 @@ impl<'a> Lowering<'a> {
             }
         });
         let (values, effects) = self.parts(values);
-        let capacity = if leading.is_empty() { 4 } else { properties.len().min(MOST_PARTS) };
+        let capacity = properties.len().min(MOST_PARTS) + if leading.is_empty() { 4 } else { 0 };
         (Lowered::new(Node::new(ObjectLiteral { values, shape, capacity }), effects), &properties[leading.len()..])
     }
 
@@ -207,9 +207,9 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn template(&mut self, template: &'a Template) -> Lowered {
-        let texts = template.strings.iter().map(|string| string.cooked.as_deref().unwrap_or_default());
+        let mut texts = template.strings.iter().map(|string| string.cooked.as_deref().unwrap_or_default());
         if template.expressions.is_empty() {
-            return Lowered::constant(self.string(texts.last().unwrap_or_default()));
+            return Lowered::constant(self.string(texts.next().unwrap_or_default()));
         }
         let substitutions = template.expressions.iter().map(Some).chain([None]);
         let pieces = texts

@@ -54,21 +54,22 @@ impl<'a> Lowering<'a> {
 
     pub fn repeat(&mut self, parts: LoopParts, signals: LoopSignals, position: u32) -> Lowered {
         let LoopParts { mut test, mut body, mut update, tests_first } = parts;
-        let effects = body.iter().fold(test.effects.clone().and(&update.effects), |sum, step| sum.and(&step.effects));
-        let mut inner_effects = effects.clone();
-        if effects.suspends() {
-            // One sequence can be resumed at any of its steps, so make the whole round into one.
+        if test.effects.suspends() || update.effects.suspends() {
+            // A loop can only be resumed in its body, so move the whole round there.
             let check = self.conditional(test, Lowered::undefined(), Lowered::constant(signals.on_break));
             let statements = self.steps(body);
-            let mut round = vec![check, self.jump_target(signals.on_continue, statements), update];
-            round.rotate_left(usize::from(!tests_first));
-            let round = self.steps(round);
-            inner_effects = round.effects.clone();
-            (test, body, update) = (Lowered::constant(true), vec![round], Lowered::undefined());
+            body = vec![check, self.jump_target(signals.on_continue, statements), update];
+            body.rotate_left(usize::from(!tests_first));
+            (test, update) = (Lowered::constant(true), Lowered::undefined());
         }
-        let body = body.into_iter().filter(has_work).map(Lowered::into_node).collect();
-        let node = fuse!(test in [Constant] => fuse!(update in [Constant, Update] => Node::new(Loop { test, body, update, signals, tests_first, position })));
-        Lowered::new(node, inner_effects)
+        body.retain(has_work);
+        let effects = body.iter().fold(test.effects.clone().and(&update.effects), |sum, step| sum.and(&step.effects));
+        let (entries, body) =
+            (Entries::new(body.iter().map(|step| step.effects.points.clone())), self.list(body).into());
+        let node = fuse!(test in [Constant] => fuse!(update in [Constant, Update] => {
+            Node::new(Loop { test, body, update, signals, tests_first, position, entries })
+        }));
+        Lowered::new(node, effects)
     }
 
     fn for_loop(&mut self, header: &'a For, mut steps: Vec<Lowered>, signals: LoopSignals, position: u32) -> Lowered {

@@ -19,6 +19,8 @@ pub enum Form {
     Fixed(ReadCell<Variable>),
     Field(GetProperty<Local>),
     Update(UpdateLocal),
+    Shared(ReadCell<Captured>),
+    Assignment(WriteLocal<Node>),
     Node(Node),
 }
 
@@ -97,6 +99,8 @@ impl Form {
             Form::Fixed(node) => Node::new(node),
             Form::Field(node) => Node::new(node),
             Form::Update(node) => Node::new(node),
+            Form::Shared(node) => Node::new(node),
+            Form::Assignment(node) => Node::new(node),
             Form::Node(node) => node,
         }
     }

@@ -55,6 +55,7 @@ pub(super) fn function(vm: &mut Vm, code: &Code) -> Executable {
         chain_guards: Vec::new(),
         completion_slot: None,
         coroutine_slot: 0,
+        discard_slot: 0,
         next_point: 1,
         constants: Vec::new(),
         inner_functions: Vec::new(),
@@ -81,6 +82,8 @@ struct Lowering<'a> {
     /// Where a script or `eval` keeps the value of its last statement.
     completion_slot: Option<u32>,
     coroutine_slot: u32,
+    /// Takes the results of statements, which nothing reads.
+    discard_slot: u32,
     next_point: u32,
     constants: Vec<Value>,
     inner_functions: Vec<Gc<Code>>,

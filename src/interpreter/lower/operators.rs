@@ -89,7 +89,7 @@ impl<'a> Lowering<'a> {
                 _ => {}
             }
         }
-        if matches!(operator, B::Exponent | B::In) {
+        if operator == B::In {
             return self.apply(position, [left, right], move |vm, _, [left, right]| vm.operate(operator, left, right));
         }
         let effects = self.siblings([&mut left, &mut right]);
@@ -113,7 +113,10 @@ impl<'a> Lowering<'a> {
             B::NotEqual => specialise!(Comparison, NotEqual, left, right, position),
             B::StrictEqual => specialise!(Comparison, StrictEqual, left, right, position),
             B::StrictNotEqual => specialise!(Comparison, StrictNotEqual, left, right, position),
-            B::Instanceof | B::Exponent | B::In => self.instance_of(left, right, position),
+            B::Exponent => {
+                Node::new(Arithmetic(Operands::new(operator::Exponent, left.into_node(), right.into_node(), position)))
+            }
+            B::Instanceof | B::In => self.instance_of(left, right, position),
         };
         Lowered::new(node, effects)
     }

@@ -243,14 +243,16 @@ impl<'a> Lowering<'a> {
                 fuse!(object in [Local, Field] => Node::new(GetLength(GetProperty { object, cache })))
             }
             Form::Local(object) => return Form::Field(GetProperty { object, cache }).into(),
-            _ => fuse!(object in [Constant, Captured, Fixed, Field] => Node::new(GetProperty { object, cache })),
+            _ => {
+                fuse!(object in [Constant, Captured, Fixed, Shared, Field] => Node::new(GetProperty { object, cache }))
+            }
         };
         Lowered::new(node, effects)
     }
 
     pub fn get_element(&mut self, mut object: Lowered, mut key: Lowered, position: u32) -> Lowered {
         let effects = self.siblings([&mut object, &mut key]);
-        let node = fuse!(object in [Local, Constant, Captured, Fixed, Field] => fuse!(key in [Local, Constant, Update] => {
+        let node = fuse!(object in [Local, Constant, Captured, Fixed, Shared, Field] => fuse!(key in [Local, Constant, Update] => {
             Node::new(GetElement { object, key, position })
         }));
         Lowered::new(node, effects)

@@ -100,30 +100,34 @@ impl<'a> Lowering<'a> {
             self.write_local(received, Lowered::undefined()),
             self.write_local(kind_slot, Lowered::constant(kind_value(ResumptionKind::Next))),
         ];
-        let rounds = self.with_target(TargetKind::Loop, Vec::new(), |this, signals| {
-            let forward = this.apply(
-                position,
-                [Lowered::local(kind_slot), Lowered::local(received)],
-                move |vm, frame, [kind, received]| forward_resumption(vm, frame, slots, kind, received),
-            );
-            let mut round = vec![this.write_local(result, forward)];
-            let (lacks_method, give_up) =
-                (this.slot_is(result, Value::HOLE), this.give_up_delegating(slots, received, kind_slot, position));
-            round.push(this.when(lacks_method, give_up));
-            round.extend(is_async.then(|| this.await_in_place(result, position)));
-            let (is_done, leave) = (this.result_field(result, "done", position), Lowered::constant(signals.on_break));
-            round.push(this.when(is_done, leave));
-            round.push(if is_async {
-                let value = this.result_field(result, "value", position);
-                // The standard says `Throw` here too, but V8 goes on as if by `next(reason)`.
-                this.yield_asynchronously(value, received, kind_slot, ResumptionKind::Next, position)
-            } else {
-                let yielded =
-                    this.suspend(SuspensionKind::YieldResult, Lowered::local(result), Some(kind_slot), position);
-                this.write_local(received, yielded)
+        let (goes_on, pass_on) = if is_async {
+            let forward = self
+                .apply(position, [], move |vm, frame, []| forward_resumption(vm, frame, slots, kind_slot, received));
+            let (forward, lacks_method) = (self.write_local(result, forward), self.slot_is(result, Value::HOLE));
+            let awaited = [self.await_in_place(result, position), self.result_field(result, "done", position)];
+            let is_done = self.sequence(awaited);
+            let has_ended = self.conditional(lacks_method, Lowered::constant(true), is_done);
+            let (goes_on, value) =
+                (self.test(has_ended, false, Value::is_truthy), self.result_field(result, "value", position));
+            // The standard says `Throw` here too, but V8 goes on as if by `next(reason)`.
+            let pass_on = self.yield_asynchronously(value, received, kind_slot, ResumptionKind::Next, position);
+            (self.sequence([forward, goes_on]), pass_on)
+        } else {
+            // One node, because a value that is yielded through n levels of recursion comes here n times.
+            let goes_on = self.apply(position, [], move |vm, frame, []| {
+                let answer = forward_resumption(vm, frame, slots, kind_slot, received)?;
+                frame.set(result, answer);
+                Ok((!answer.is_hole() && !read_result(vm, answer, "done")?.is_truthy()).into())
             });
-            this.repeat(LoopParts::new(Lowered::constant(true), round), signals, position)
+            let yielded = self.suspend(SuspensionKind::YieldResult, Lowered::local(result), Some(kind_slot), position);
+            (goes_on, self.write_local(received, yielded))
+        };
+        let rounds = self.with_target(TargetKind::Loop, Vec::new(), |this, signals| {
+            this.repeat(LoopParts::new(goes_on, vec![pass_on]), signals, position)
         });
+        let (lacks_method, give_up) =
+            (self.slot_is(result, Value::HOLE), self.give_up_delegating(slots, received, kind_slot, position));
+        let give_up = self.when(lacks_method, give_up);
         let value = self.result_field(result, "value", position);
         let finish = self.apply(position, [value, Lowered::local(kind_slot)], |vm, _, [value, kind]| {
             vm.in_flight = value;
@@ -133,7 +137,7 @@ impl<'a> Lowering<'a> {
                 ResumptionKind::Next
             })
         });
-        self.sequence([open].into_iter().chain(start).chain([rounds, finish]))
+        self.sequence([open].into_iter().chain(start).chain([rounds, give_up, finish]))
     }
 
     /// What `yield*` does when the iterator has no `return` or no `throw` to pass a resumption to.
@@ -151,9 +155,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn result_field(&mut self, result: u32, name: &'static str, position: u32) -> Lowered {
-        self.apply(position, [Lowered::local(result)], move |vm, _, [result]| {
-            vm.require_iterator_result(result).and_then(|result| vm.get(result, name))
-        })
+        self.apply(position, [Lowered::local(result)], move |vm, _, [result]| read_result(vm, result, name))
     }
 
     fn close_iterator(&mut self, slots: IteratorSlots, is_async: bool, position: u32) -> Lowered {
@@ -224,9 +226,10 @@ fn forward_resumption(
     vm: &mut Vm,
     frame: Frame,
     slots: IteratorSlots,
-    kind: Value,
-    received: Value,
+    kind_slot: u32,
+    received_slot: u32,
 ) -> Completion<Value> {
+    let (kind, received) = (frame.get(kind_slot), frame.get(received_slot));
     if kind.is(kind_value(ResumptionKind::Next)) {
         return vm.call(frame.get(slots.0 + 1), frame.get(slots.0), &[received]);
     }
@@ -249,4 +252,9 @@ fn call_iterator_method(
 ) -> Completion<Value> {
     let iterator = frame.get(slots.0);
     vm.get_method(iterator, name)?.map_or(Ok(Value::HOLE), |method| vm.call(method, iterator, arguments))
+}
+
+#[inline(always)]
+fn read_result(vm: &mut Vm, result: Value, name: &'static str) -> Completion<Value> {
+    vm.require_iterator_result(result).and_then(|result| vm.get(result, name))
 }

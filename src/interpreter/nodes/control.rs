@@ -11,21 +11,35 @@ use crate::runtime::Unwinding;
 /// The signal of `return`. The value waits in the VM. Every other signal names a jump target.
 pub const RETURN: Value = Value::signal(1);
 
-/// Runs statements until one is abrupt, and then yields the value of `last`.
+/// A statement in a list. Most statements are `local = something`, so the list itself stores each result in a slot,
+/// which saves a node. The other statements' results go to a slot that nothing reads.
+pub struct Step {
+    pub node: Node,
+    pub slot: u32,
+}
+
+/// Runs statements until one is abrupt, and gives that one's outcome.
+#[inline(always)]
+pub(super) fn run_steps(steps: &[Step], vm: &mut Vm, frame: Frame) -> Option<Completion<Value>> {
+    for step in steps {
+        let result = step.node.evaluate(vm, frame);
+        match result {
+            Ok(value) if !is_abrupt(&result) => frame.set(step.slot, value),
+            _ => return Some(result),
+        }
+    }
+    None
+}
+
+/// Runs statements, and then yields the value of `last`.
 pub struct Sequence<S, L> {
     pub steps: S,
     pub last: L,
 }
 
-impl<S: AsRef<[Node]> + 'static, L: Evaluate> Evaluate for Sequence<S, L> {
+impl<S: AsRef<[Step]> + 'static, L: Evaluate> Evaluate for Sequence<S, L> {
     fn evaluate(&self, vm: &mut Vm, frame: Frame) -> Completion<Value> {
-        for step in self.steps.as_ref() {
-            let result = step.evaluate(vm, frame);
-            if is_abrupt(&result) {
-                return result;
-            }
-        }
-        self.last.evaluate(vm, frame)
+        run_steps(self.steps.as_ref(), vm, frame).unwrap_or_else(|| self.last.evaluate(vm, frame))
     }
 }
 
@@ -97,31 +111,35 @@ pub struct LoopSignals {
 
 pub struct Loop<T, U> {
     pub test: T,
-    pub body: Box<[Node]>,
+    pub body: Box<[Step]>,
     pub update: U,
     pub signals: LoopSignals,
     pub tests_first: bool,
     pub position: u32,
+    pub entries: Entries,
 }
 
 impl<T: Evaluate, U: Evaluate> Evaluate for Loop<T, U> {
     fn evaluate(&self, vm: &mut Vm, frame: Frame) -> Completion<Value> {
-        let mut goes_on = !self.tests_first || self.test.is_truthy(vm, frame)?;
-        while goes_on {
-            for step in &self.body {
-                let result = step.evaluate(vm, frame);
-                if is_abrupt(&result) {
-                    match result? {
-                        signal if signal.is(self.signals.on_continue) => break,
-                        signal => return Ok(absorb(signal, self.signals.on_break)),
-                    }
-                }
+        let mut steps = &self.body[..];
+        match self.entries.resumed_step(vm) {
+            Some(first) => steps = &steps[first..],
+            None if self.tests_first && !self.test.is_truthy(vm, frame)? => return Ok(Value::UNDEFINED),
+            None => {}
+        }
+        loop {
+            if let Some(signal) = run_steps(steps, vm, frame).transpose()?
+                && !signal.is(self.signals.on_continue)
+            {
+                return Ok(absorb(signal, self.signals.on_break));
             }
             self.update.evaluate(vm, frame)?;
             vm.tick_at(self.position)?;
-            goes_on = self.test.is_truthy(vm, frame)?;
+            if !self.test.is_truthy(vm, frame)? {
+                return Ok(Value::UNDEFINED);
+            }
+            steps = &self.body;
         }
-        Ok(Value::UNDEFINED)
     }
 }
 

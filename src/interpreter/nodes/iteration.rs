@@ -197,7 +197,7 @@ fn enumerate(vm: &mut Vm, object: Object) -> Completion<Value> {
         nearer.push(current);
         holder = vm.get_prototype_of(current)?.inspect(|prototype| prototype.set_flags(Flags::WATCHED, true));
     }
-    Ok(vm.unpinned_array(keys.into_iter().map(PropertyKey::to_compact_value)).into())
+    Ok(vm.new_array_from(keys.into_iter().map(PropertyKey::to_compact_value)).into())
 }
 
 /// Puts the next key that has not been deleted in a slot, and says whether there was one.

@@ -37,7 +37,7 @@ pub struct ArrayLiteral(pub Parts);
 impl Evaluate for ArrayLiteral {
     fn evaluate(&self, vm: &mut Vm, frame: Frame) -> Completion<Value> {
         let values = self.0.evaluate(vm, &frame)?;
-        Ok(vm.unpinned_array(values.iter().copied()).into())
+        Ok(vm.unpinned_array(values).into())
     }
 }
 

@@ -25,7 +25,7 @@ macro_rules! operators {
 }
 
 operators! {
-    Add Subtract Multiply Divide Remainder BitAnd BitOr BitXor ShiftLeft ShiftRight ShiftRightUnsigned
+    Add Subtract Multiply Divide Remainder Exponent BitAnd BitOr BitXor ShiftLeft ShiftRight ShiftRightUnsigned
     Less LessOrEqual Greater GreaterOrEqual Equal NotEqual StrictEqual StrictNotEqual
 }
 

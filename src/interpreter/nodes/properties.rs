@@ -66,6 +66,11 @@ fn locate_data(vm: &mut Vm, object: Object, key: PropertyKey) -> Option<(Locatio
 pub(super) fn read_slowly(vm: &mut Vm, target: Value, key: PropertyKey, position: u32) -> Completion<Value> {
     vm.stack.set_position(position);
     vm.scoped(|vm| {
+        if let Some(object) = target.as_object().filter(|_| key.as_index().is_none() && !key.is_private())
+            && let Some(location) = vm.locate(object, key)
+        {
+            return vm.read_contents(location.contents(object), target);
+        }
         vm.pin(target);
         if key.is_private() { vm.get_private(target, key) } else { vm.get_value(target, key) }
     })
@@ -198,8 +203,7 @@ impl WriteCache {
         if self.kind != WriteKind::Define {
             return vm.plan_store(object, self.key).filter(|store| store.next.is_none() || !self.key.is_private());
         }
-        let is_new = object.exotic_for(self.key).is_none() && object.shape().find(self.key).is_none();
-        is_new.then(|| vm.plan_addition(object, self.key, Attributes::DEFAULT))?
+        vm.plan_definition(object, self.key)
     }
 }
 

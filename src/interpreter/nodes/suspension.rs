@@ -54,7 +54,7 @@ pub struct Saved {
 
 impl Evaluate for Saved {
     fn evaluate(&self, vm: &mut Vm, frame: Frame) -> Completion<Value> {
-        let storage = coroutine(frame, self.coroutine_slot).object();
+        let storage = frame.get(self.coroutine_slot).known_object();
         if vm.resume_point != 0 && !self.points.contains(&vm.resume_point) {
             return Ok(storage.elements()[self.index as usize].get());
         }
@@ -66,25 +66,40 @@ impl Evaluate for Saved {
     }
 }
 
+/// For each suspension point in a list of statements, the statement that it is in.
+#[derive(Default)]
+pub struct Entries {
+    first_point: u32,
+    steps: Box<[u32]>,
+}
+
+impl Entries {
+    pub fn new(points_of_steps: impl Iterator<Item = Range<u32>> + Clone) -> Entries {
+        let all = points_of_steps.clone().flatten();
+        let (Some(first_point), Some(last_point)) = (all.clone().min(), all.max()) else { return Entries::default() };
+        let mut steps = vec![0; (last_point - first_point + 1) as usize];
+        for (step, points) in (0..).zip(points_of_steps) {
+            points.for_each(|point| steps[(point - first_point) as usize] = step);
+        }
+        Entries { first_point, steps: steps.into() }
+    }
+
+    #[inline(always)]
+    pub(super) fn resumed_step(&self, vm: &Vm) -> Option<usize> {
+        self.steps.get(vm.resume_point.wrapping_sub(self.first_point) as usize).map(|&step| step as usize)
+    }
+}
+
 /// A sequence that jumps straight to the statement that is being resumed.
 pub struct ResumableSequence {
-    pub steps: Box<[Node]>,
-    /// The points of the steps that have any, with each one's place in `steps`.
-    pub entries: Box<[(Range<u32>, usize)]>,
+    pub steps: Box<[Step]>,
+    pub last: Node,
+    pub entries: Entries,
 }
 
 impl Evaluate for ResumableSequence {
     fn evaluate(&self, vm: &mut Vm, frame: Frame) -> Completion<Value> {
-        let resumed =
-            || self.entries.iter().find(|(points, _)| points.contains(&vm.resume_point)).map_or(0, |&(_, index)| index);
-        let first = if vm.resume_point == 0 { 0 } else { resumed() };
-        let mut result = Ok(Value::UNDEFINED);
-        for step in &self.steps[first..] {
-            result = step.evaluate(vm, frame);
-            if is_abrupt(&result) {
-                break;
-            }
-        }
-        result
+        let first = self.entries.resumed_step(vm).unwrap_or(0);
+        run_steps(&self.steps[first..], vm, frame).unwrap_or_else(|| self.last.evaluate(vm, frame))
     }
 }

@@ -147,7 +147,7 @@ impl Scopes {
             || access == Access::Element && parameters.iter().any(|&own| self[own].is_reassigned);
         let is_tied = !self[id].is_strict
             && matches!(&self[id].body, Body::Function(function) if has_simple_parameters(function));
-        if could_show && is_tied && !parameters.is_empty() {
+        if could_show && is_tied && parameters.iter().any(|&own| self[own].is_used) {
             self[id].maps_arguments = true;
             for parameter in parameters {
                 let parameter = &mut self[parameter];

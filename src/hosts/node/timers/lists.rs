@@ -89,7 +89,12 @@ impl TimerLists {
             None => list.first = next,
         }
         match next {
-            Some(next) => next.links.previous.set(previous),
+            Some(next) => {
+                next.links.previous.set(previous);
+                // The timers of one list lie far apart in memory when there are very many.
+                next.links.next.get().inspect(|later| later.prefetch());
+                next.task.get().callback.as_object().inspect(|callback| callback.prefetch());
+            }
             None => list.last = previous,
         }
     }
