@@ -3,6 +3,7 @@
 pub mod builtins;
 pub mod diagnostics;
 pub mod event_loop;
+pub mod explore;
 pub mod heap;
 pub mod hosts;
 pub mod interpreter;

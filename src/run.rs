@@ -15,7 +15,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::diagnostics::{self, Diagnostic};
-use crate::event_loop::{EventLoop, Hooks, Stop, Surroundings};
+use crate::event_loop::{Chooser, EventLoop, Hooks, Replay, Stop, Surroundings};
 use crate::hosts::browser::{self, Scheduler};
 use crate::hosts::node::{self, NodeLoop};
 use crate::hosts::{Environment, HostKind, Program, Settings, Surface};
@@ -27,6 +27,9 @@ pub const EXIT_USAGE: i32 = 2;
 pub const EXIT_LIMIT: i32 = 3;
 /// As a shell reports Ctrl-C.
 pub const EXIT_INTERRUPTED: i32 = 130;
+
+const MISFIT: &str = "the schedule does not fit this program: the program, its scenario or an option has changed since \
+    the token was made. Run `loopscope explore` again for a new one";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Ending {
@@ -57,14 +60,17 @@ pub struct Execution {
     host: HostKind,
     /// What is wrong with the scenario.
     problem: Option<String>,
+    replay: Option<Rc<Replay>>,
 }
 
 impl Execution {
-    pub fn new(program: Arc<Program>, settings: Arc<Settings>, surface: Surface, hooks: Hooks) -> Execution {
+    pub fn new(program: Arc<Program>, settings: Arc<Settings>, surface: Surface, mut hooks: Hooks) -> Execution {
         let (settings, problem) = match Settings::clone(&settings).with_scenario(&program, &*surface.files) {
             Ok(settings) => (Arc::new(settings), None),
             Err(problem) => (settings, Some(problem)),
         };
+        let replay = settings.schedule.as_ref().map(|schedule| Rc::new(Replay::new(schedule)));
+        hooks.chooser = hooks.chooser.or(replay.clone().map(|replay| replay as _));
         let surroundings = Surroundings::new(settings.seed, settings.start_date, settings.time_zone.clone());
         let (mut vm, host) = (Vm::new(settings.vm.clone(), Rc::new(surroundings)), settings.host);
         EventLoop::install(&mut vm, settings.clock, settings.limits.clone(), hooks, surface.output.clone());
@@ -73,7 +79,7 @@ impl Execution {
             HostKind::Node => node::install(&mut vm),
             HostKind::Browser => browser::install(&mut vm),
         }
-        Execution { vm, host, problem }
+        Execution { vm, host, problem, replay }
     }
 
     pub fn run(&mut self) -> Outcome {
@@ -84,7 +90,16 @@ impl Execution {
             HostKind::Node => NodeLoop::of(&self.vm).run(&mut self.vm),
             HostKind::Browser => browser::run(&mut self.vm),
         };
+        // A run that was stopped early has not had the chance to fit.
+        let is_lost = |replay: &Rc<Replay>| replay.is_lost() || !replay.has_fitted() && !self.was_cut_short(&result);
+        if self.replay.as_ref().is_some_and(is_lost) {
+            return self.refuse(MISFIT);
+        }
         self.conclude(result)
+    }
+
+    fn was_cut_short(&self, result: &Completion<()>) -> bool {
+        result.is_err() && !matches!(EventLoop::of(&self.vm).stop_reason(), Some(Stop::Exit(_)))
     }
 
     /// Reports how the host's loop ended, and flushes the output.

@@ -1,6 +1,7 @@
 //! The command line: its commands, and their exit codes.
 
 mod completions;
+mod explore;
 mod options;
 mod quantities;
 mod repl;
@@ -42,6 +43,9 @@ enum Command {
     /// Compare programs with their NAME.out and NAME.exit
     #[command(after_help = test::EXAMPLES)]
     Test(test::Test),
+    /// Find every result that timing can give a program
+    #[command(after_help = explore::EXAMPLES)]
+    Explore(explore::Explore),
     /// Try code at a prompt, and move the clock by hand (the default on a terminal)
     #[command(after_help = repl::EXAMPLES)]
     Repl(repl::Repl),
@@ -59,6 +63,7 @@ pub fn main() -> i32 {
         Command::Trace(command) => command.execute(),
         Command::View(command) => command.execute(),
         Command::Test(command) => command.execute(),
+        Command::Explore(command) => command.execute(),
         Command::Repl(command) => command.execute(),
         Command::Completions(command) => command.execute(),
     };

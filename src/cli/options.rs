@@ -8,7 +8,7 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use loopscope::event_loop::ClockKind;
+use loopscope::event_loop::{ClockKind, Schedule};
 use loopscope::hosts::{Chosen, HostKind, Settings};
 use loopscope::suite::VM_STACK;
 use loopscope::system::Access;
@@ -38,6 +38,9 @@ pub struct RunOptions {
     /// The time zone, such as Europe/Paris
     #[arg(long, value_name = "ZONE", value_parser = quantities::time_zone)]
     timezone: Option<TimeZone>,
+    /// Replay one order that `explore` found, with its seed
+    #[arg(long, value_name = "TOKEN")]
+    schedule: Option<Schedule>,
     /// End normally at this virtual time, such as 90s, and lift --max-repeats
     #[arg(long, value_name = "TIME", value_parser = quantities::duration)]
     until: Option<Duration>,
@@ -90,7 +93,9 @@ impl RunOptions {
     /// For a person's run: today, a fresh seed and the system's zone, unless the options say otherwise.
     pub fn live_settings(&self, file: Option<&Path>) -> Usage<Settings> {
         let mut defaults = Settings { time_zone: None, ..Settings::default() };
-        if self.seed.is_none() {
+        if self.schedule.is_some() {
+            defaults = Settings::default();
+        } else if self.seed.is_none() {
             (defaults.seed, defaults.start_date) = (RandomState::new().hash_one(()), Timestamp::now().as_millisecond());
         }
         defaults.host = file.and_then(HostKind::required_by).unwrap_or_default();
@@ -118,8 +123,10 @@ impl RunOptions {
             return Err(format!("there is no scenario file {}", scenario.display()));
         }
         settings.scenario_file = self.scenario.as_ref().map(|path| folder.join(path));
+        let seed = self.schedule.as_ref().map(|schedule| schedule.seed).or(self.seed);
+        settings.schedule = self.schedule.clone();
         settings.chosen =
-            Chosen { host: self.host.is_some(), seed: self.seed.is_some(), start_date: self.now.is_some() };
+            Chosen { host: self.host.is_some(), seed: seed.is_some(), start_date: self.now.is_some() };
         settings.host = match self.host {
             Some(Host::Node) => HostKind::Node,
             Some(Host::Browser) => HostKind::Browser,
@@ -129,7 +136,7 @@ impl RunOptions {
             Clock::Virtual => ClockKind::Virtual,
             Clock::Real => ClockKind::Real,
         };
-        settings.seed = self.seed.unwrap_or(settings.seed);
+        settings.seed = seed.unwrap_or(settings.seed);
         settings.time_zone = self.timezone.clone().or(settings.time_zone);
         if let Some(date) = &self.now {
             let zone = settings.time_zone.clone().unwrap_or_else(TimeZone::system);

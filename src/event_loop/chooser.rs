@@ -1,16 +1,15 @@
 //! The one door for whatever a real host may order in several ways.
+//!
+//! The loop asks two kinds of question: which of these goes first, and when does this happen. It offers only answers
+//! that its host allows, so every run is one that could really take place, whoever chooses.
 
-use super::{EventLoop, Task, Time};
+use super::{EventLoop, Latency, Task, Time};
 use crate::runtime::{Completion, Vm};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Race {
     /// Which pending operation ends next, if any does before the loop's other work.
     Completion,
-    /// Whether the code ran slowly enough for a timer to be due ahead of work that is ready.
-    TimerAgainstReadyWork,
-    /// Whether the code ran slowly enough for a short timer to fall behind a longer one that was set before it.
-    CloseDeadlines,
     /// Which of a page's task sources goes next.
     TaskSource,
 }
@@ -23,13 +22,30 @@ pub enum Alternative {
     Pass,
 }
 
-/// Exploring and replaying are choosers. A run that has none always takes the first alternative.
+/// Something whose time is open.
+#[derive(Clone, Copy)]
+pub enum Moment {
+    /// The end of the operation that was chosen to end next. It comes by `latest`.
+    Arrival { task: Task, latest: Time },
+    /// A timer starts to count. Slow code makes that later.
+    TimerStart { task: Task, delay: Time },
+    /// The loop looks for timers that are due. Slow code makes that later too.
+    TimerCheck,
+}
+
+/// Exploring and replaying are choosers. A run that has none always takes the usual answer.
 pub trait Chooser {
     /// The index of the alternative to take. There are at least two, and the first is the usual one.
-    fn choose(&self, vm: &Vm, race: Race, alternatives: &[Alternative]) -> usize;
+    fn choose(&self, race: Race, alternatives: &[Alternative]) -> usize;
 
-    /// How much slower than usual code may run.
-    fn jitter(&self) -> Time;
+    /// A time from `earliest` on.
+    fn choose_time(&self, moment: Moment, earliest: Time, usual: Time) -> Time;
+
+    /// An operation, or one step of it, has started.
+    fn note_operation(&self, _task: &Task, _latency: Latency) {}
+
+    /// Whether it has no answers for this program, so that the run should stop.
+    fn is_lost(&self) -> bool;
 }
 
 impl EventLoop {
@@ -38,30 +54,25 @@ impl EventLoop {
         self.hooks.chooser.is_some()
     }
 
-    pub fn choose(&self, vm: &Vm, race: Race, alternatives: &[Alternative]) -> usize {
+    pub fn choose(&self, race: Race, alternatives: &[Alternative]) -> usize {
         match &self.hooks.chooser {
-            Some(chooser) if alternatives.len() > 1 => {
-                chooser.choose(vm, race, alternatives).min(alternatives.len() - 1)
-            }
+            Some(chooser) if alternatives.len() > 1 => chooser.choose(race, alternatives).min(alternatives.len() - 1),
             _ => 0,
         }
     }
 
-    /// Moves the clock on to `time`, which lets `winner` go first, if slow code could have brought it there and the
-    /// chooser says that it did. `usual_lag` is how slow the real host usually is at this point.
-    pub fn race_clock(&self, vm: &mut Vm, race: Race, winner: Task, time: Time, usual_lag: Time) -> Completion<()> {
-        let lag = time.saturating_sub(self.now(vm));
-        let jitter = self.hooks.chooser.as_ref().map_or(Time::ZERO, |chooser| chooser.jitter());
-        if lag.is_zero() || lag > usual_lag.max(jitter) {
+    pub(super) fn choose_time(&self, moment: Moment, earliest: Time, usual: Time) -> Time {
+        self.hooks.chooser.as_ref().map_or(usual, |chooser| chooser.choose_time(moment, earliest, usual))
+    }
+
+    /// Lets the chooser say that the code before this moment ran slowly. It usually ends at `usual`, or has ended.
+    #[inline]
+    pub fn dawdle(&self, vm: &mut Vm, moment: Moment, usual: Time) -> Completion<()> {
+        if usual.is_zero() && !self.is_choosing() {
             return Ok(());
         }
-        let mut alternatives = [Alternative::Pass, Alternative::Run(winner)];
-        if lag <= usual_lag {
-            alternatives.reverse();
-        }
-        match alternatives[self.choose(vm, race, &alternatives)] {
-            Alternative::Run(_) => self.wait_until(vm, time),
-            Alternative::Pass => Ok(()),
-        }
+        let now = self.now(vm);
+        let time = self.choose_time(moment, now, usual.max(now));
+        if time > now { self.wait_until(vm, time) } else { Ok(()) }
     }
 }

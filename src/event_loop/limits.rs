@@ -97,6 +97,9 @@ impl EventLoop {
     }
 
     pub(super) fn check_task(&self, vm: &mut Vm, task: Task) -> Completion<()> {
+        if self.hooks.chooser.as_ref().is_some_and(|chooser| chooser.is_lost()) {
+            return Err(self.stop(vm, Stop::Exit(0)));
+        }
         let is_limited = self.limits.until.is_none() && self.clock.kind() == ClockKind::Virtual;
         if task.repeats > self.limits.max_repeats && is_limited {
             return Err(self.stop(vm, Stop::Repeats(task)));

@@ -1,6 +1,6 @@
 //! Operations in flight, such as file calls and requests, and the wait for the next one to end.
 
-use super::{Alternative, Event, EventLoop, Race, Task, TaskId, Time, TimerKey, TimerQueue};
+use super::{Alternative, Event, EventLoop, Moment, Race, Task, TaskId, TaskKind, Time, TimerKey, TimerQueue};
 use crate::runtime::{Completion, Vm};
 use crate::trace_fields;
 
@@ -41,6 +41,7 @@ impl EventLoop {
     pub fn start_operation(&self, vm: &Vm, task: Task, latency: Latency) -> OperationId {
         let now = self.now(vm);
         self.notify(vm, Event::Delayed { task: &task, due: now + latency.usual });
+        self.hooks.chooser.as_ref().inspect(|chooser| chooser.note_operation(&task, latency));
         let operation = Operation { task, earliest: now + latency.least, latest: now + latency.most };
         OperationId(self.operations.borrow_mut().insert(now + latency.usual, operation))
     }
@@ -67,13 +68,18 @@ impl EventLoop {
     /// Waits for an operation to end, and gives its task. If `deadline` comes first, waits for that and gives nothing.
     /// A deadline that has passed only asks what has ended by now.
     pub fn poll(&self, vm: &mut Vm, deadline: Option<Time>) -> Completion<Option<Task>> {
-        self.poll_older_than(vm, deadline, self.next_task_id())
+        self.poll_among(vm, deadline, |_| true)
     }
 
-    /// Like `poll`, but leaves the operations whose tasks were made from `newest` on.
-    pub fn poll_older_than(&self, vm: &mut Vm, deadline: Option<Time>, newest: TaskId) -> Completion<Option<Task>> {
+    /// Like `poll`, but leaves the operations whose tasks `may_end` turns down.
+    pub fn poll_among(
+        &self,
+        vm: &mut Vm,
+        deadline: Option<Time>,
+        may_end: impl Fn(&Task) -> bool,
+    ) -> Completion<Option<Task>> {
         let horizon = deadline.map_or(Time::MAX, |deadline| deadline.max(self.now(vm)));
-        let Some((key, end)) = self.choose_operation(vm, horizon, newest) else {
+        let Some((key, end)) = self.choose_operation(self.now(vm), horizon, &may_end) else {
             return deadline.map_or(Ok(()), |deadline| self.wait_until(vm, deadline)).map(|()| None);
         };
         self.wait_until(vm, end)?;
@@ -81,31 +87,40 @@ impl EventLoop {
     }
 
     /// The operation that ends next, if one does by `horizon`, and when.
-    fn choose_operation(&self, vm: &Vm, horizon: Time, newest: TaskId) -> Option<(TimerKey, Time)> {
+    fn choose_operation(&self, now: Time, horizon: Time, may_end: &dyn Fn(&Task) -> bool) -> Option<(TimerKey, Time)> {
         let operations = self.operations.borrow();
+        let open = || operations.iter().filter(|(_, operation)| may_end(&operation.task));
         let mut due = operations.iter().take_while(|(key, _)| key.due <= horizon);
-        let usual = due.find(|(_, operation)| operation.task.id < newest);
+        let usual = due.find(|(_, operation)| may_end(&operation.task));
         if !self.is_choosing() {
             return usual.map(|(key, _)| (key, key.due));
         }
         // Nothing can come later than the end of another operation's range.
-        let limit = operations.iter().map(|(_, operation)| operation.latest).min()?;
+        let limit = open().map(|(_, operation)| operation.latest).min()?;
+        let last = horizon.min(limit).max(now);
         let is_exact = |operation: &Operation| operation.earliest == operation.latest;
-        let first_exact = operations.iter().find(|(_, operation)| is_exact(operation)).map(|(key, _)| key);
-        let others = operations.iter().filter(|(key, operation)| {
-            let is_in_turn = !is_exact(operation) || first_exact == Some(*key);
-            let is_usual = usual.is_some_and(|(usual, _)| usual == *key);
-            !is_usual && is_in_turn && operation.task.id < newest && operation.earliest <= horizon.min(limit)
+        let first_exact = open().find(|(_, operation)| is_exact(operation)).map(|(key, _)| key);
+        let others = open().filter(|(key, operation)| {
+            // A turn may be slow enough for a step of a file call, however little it has to do.
+            let is_quick = usual.is_none() && operation.task.kind == TaskKind::File && is_exact(operation);
+            usual.is_none_or(|(usual, _)| usual != *key)
+                && (!is_exact(operation) || first_exact == Some(*key))
+                && (operation.earliest <= horizon.min(limit) || is_quick)
         });
-        let mut choices = vec![usual.map(|(key, operation)| (key, key.due.min(limit), operation.task))];
-        choices.extend(others.map(|(key, operation)| Some((key, operation.earliest, operation.task))));
+        let mut choices = vec![usual.map(|(key, operation)| (key, key.due, operation))];
+        choices.extend(others.map(|(key, operation)| Some((key, operation.earliest, operation))));
         if usual.is_some() && horizon <= limit {
             choices.push(None);
         }
         let alternatives: Vec<_> = choices
             .iter()
-            .map(|choice| choice.map_or(Alternative::Pass, |(.., task)| Alternative::Run(task)))
+            .map(|choice| choice.map_or(Alternative::Pass, |(.., operation)| Alternative::Run(operation.task)))
             .collect();
-        choices[self.choose(vm, Race::Completion, &alternatives)].map(|(key, end, _)| (key, end))
+        let (key, end, operation) = choices[self.choose(Race::Completion, &alternatives)]?;
+        let (earliest, end) = (operation.earliest.clamp(now, last), end.clamp(now, last));
+        if earliest == last {
+            return Some((key, end));
+        }
+        Some((key, self.choose_time(Moment::Arrival { task: operation.task, latest: last }, earliest, end).min(last)))
     }
 }

@@ -79,7 +79,8 @@ pub fn require_builtin(vm: &mut Vm, name: &str) -> Completion<Value> {
     let exports = vm.new_object();
     let module = vm.new_record([("exports", exports.into())]);
     library.loaded.borrow_mut().insert(row.name, module);
-    let exports = evaluate(vm, row, module, exports).inspect_err(|_| _ = library.loaded.borrow_mut().remove(name))?;
+    let exports = vm.unwitnessed(|vm| evaluate(vm, row, module, exports));
+    let exports = exports.inspect_err(|_| _ = library.loaded.borrow_mut().remove(name))?;
     vm.put(module, "exports", exports);
     if let Some(exports) = exports.as_object() {
         add_lacking(vm, exports, name, row.lacking);

@@ -8,7 +8,7 @@ use jiff::{Span, SpanRelativeTo};
 
 use super::Program;
 use super::scenario::Scenario;
-use crate::event_loop::{ClockKind, Limits, Time};
+use crate::event_loop::{ClockKind, Limits, Schedule, Time};
 use crate::runtime::Options;
 use crate::system::{Access, Files};
 
@@ -42,6 +42,8 @@ pub struct Settings {
     pub start_date: i64,
     /// `None` is the system's zone.
     pub time_zone: Option<TimeZone>,
+    /// The order to take instead of the usual one.
+    pub schedule: Option<Schedule>,
     pub limits: Limits,
     pub vm: Options,
     /// All the environment variables that the program sees.
@@ -75,6 +77,7 @@ impl Default for Settings {
             // The first moment of 2025, in UTC.
             start_date: 1_735_689_600_000,
             time_zone: Some(TimeZone::UTC),
+            schedule: None,
             limits: Limits::default(),
             vm: Options::default(),
             variables: Vec::new(),

@@ -49,6 +49,7 @@ impl ObjectData for DynamicImport {
 
 /// `import(specifier, options)` in the code of `referrer`.
 pub fn import_dynamically(vm: &mut Vm, referrer: Gc<Unit>, specifier: Value, options: Value) -> Completion<Value> {
+    vm.touch(crate::runtime::Touch::Anything);
     let (result, options) = (vm.new_promise(), vm.pin(options));
     let owner = owner_or_name(vm, referrer);
     let referrer = owner.downcast::<Module>().map_or_else(|| vm.describe(owner), |module| module.name.clone());

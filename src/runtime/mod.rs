@@ -25,6 +25,7 @@ mod prototype;
 mod realm;
 pub mod roots;
 mod throw;
+mod witness;
 mod wrapper;
 
 use std::rc::Rc;
@@ -49,6 +50,7 @@ pub use numbers::{
 pub(crate) use realm::GlobalLexical;
 pub(crate) use throw::Unwinding;
 pub use throw::{Completion, Refusal, Throw, Verdict};
+pub use witness::{Mode, Touch, Witness};
 pub use wrapper::Wrapper;
 
 use crate::heap::{Heap, Value};
@@ -94,6 +96,8 @@ pub struct Vm {
     pub monitoring: Monitoring,
     keys: keys::StaticKeys,
     next_limit_check: u64,
+    witness: Option<Rc<dyn Witness>>,
+    unwitnessed_depth: u32,
     options: Options,
     host: Rc<dyn Host>,
     /// Allocating on it directly pins nothing. It is the last field, so that it outlives all that points into it.
@@ -115,6 +119,8 @@ impl Vm {
             monitoring: Monitoring::default(),
             keys: keys::StaticKeys::new(),
             next_limit_check: 0,
+            witness: None,
+            unwitnessed_depth: 0,
             options,
             host,
             heap,

@@ -2,7 +2,7 @@
 
 use super::{Outcome, PROMISE, Promise};
 use crate::heap::{Gc, Instance, Object, Trace, Tracer, Value};
-use crate::runtime::{Call, Completion, Native, Vm};
+use crate::runtime::{Call, Completion, Mode, Native, Touch, Vm};
 use crate::trace_fields;
 
 static RESOLVE: Native = Native::new("", 1, |vm, call| call_resolving_function(vm, call, Ok(call.arg(0))));
@@ -102,6 +102,7 @@ impl Resolvers {
 
 #[inline]
 fn call_resolving_function(vm: &mut Vm, call: Call, outcome: Outcome) -> Completion<Value> {
+    call.captured(0).as_object().inspect(|&promise| vm.touch(Touch::Promise(promise, Mode::Write)));
     if let (Some(promise), Some(round)) = (call.captured(0).downcast::<Promise>(), call.captured(1).as_int())
         && promise.end_round(round)
     {

@@ -6,7 +6,7 @@ use super::constructor::{RESOLVE, this_object};
 use super::{Outcome, PROMISE, Reaction, Resolvers, capability, prototype};
 use crate::builtins::error;
 use crate::heap::{Instance, Object, ObjectData, Value};
-use crate::runtime::{Call, Completion, Native, PlainArray, Vm};
+use crate::runtime::{Call, Completion, Native, PlainArray, Touch, Vm};
 use crate::trace_fields;
 
 static FULFILL_ELEMENT: Native = Native::new("", 1, |vm, call| call_element_function(vm, call, Ok(call.arg(0))));
@@ -147,6 +147,7 @@ pub(super) fn accept(
 /// The outcome of the whole, once nothing is missing.
 fn count_down(vm: &mut Vm, combination: Instance<Combination>) -> Option<Outcome> {
     combination.missing.update(|missing| missing - 1);
+    vm.touch(Touch::Countdown { combination: combination.object(), is_last: combination.missing.get() == 0 });
     let collected = combination.collected.into();
     match combination.combinator {
         _ if combination.missing.get() > 0 => None,

@@ -87,6 +87,13 @@ pub struct RegExp {
 
 trace_fields!(RegExp: pattern);
 
+impl RegExp {
+    pub fn moves_last_index(&self) -> bool {
+        let flags = self.pattern.get().flags;
+        flags.global || flags.sticky
+    }
+}
+
 impl ObjectData for RegExp {
     fn class_name(&self) -> &'static str {
         "RegExp"

@@ -1,6 +1,6 @@
 //! The order of Node's loop: the main script, then turns of poll, check, close and timers, then the exit.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::mem::take;
 use std::rc::Rc;
@@ -9,7 +9,7 @@ use super::timers::{Immediates, TimerLists};
 use super::uncaught::{self, Origin};
 use super::web_host::Ports;
 use super::{loader, process, thread_pool};
-use crate::event_loop::{Event, EventLoop, Race, Stop, Task, TaskKind, Time};
+use crate::event_loop::{Event, EventLoop, Moment, Stop, Task, TaskId, TaskKind, Time};
 use crate::heap::Value;
 use crate::runtime::{Completion, Halt, Vm};
 use crate::trace_fields;
@@ -28,6 +28,8 @@ pub struct NodeLoop {
     pub(super) ticks: RefCell<VecDeque<Task>>,
     pub(super) ports: Ports,
     closing: RefCell<VecDeque<Task>>,
+    /// The first task that was made after the start of each of the last two poll phases.
+    poll_starts: Cell<[TaskId; 2]>,
 }
 
 trace_fields!(NodeLoop: timers, immediates, ticks, ports, closing);
@@ -41,6 +43,7 @@ impl NodeLoop {
             ticks: RefCell::default(),
             ports: Ports::default(),
             closing: RefCell::default(),
+            poll_starts: Cell::new([TaskId(0); 2]),
         });
     }
 
@@ -114,7 +117,12 @@ impl NodeLoop {
         self.enter(vm, "poll");
         let mut deadline = if self.has_ready_work() { Some(Time::ZERO) } else { self.timers.next_expiry() };
         let (newest, port_count) = (self.event_loop.next_task_id(), self.ports.count());
-        while let Some(task) = self.event_loop.poll_older_than(vm, deadline, newest)? {
+        let [two_turns_ago, last_turn] = self.poll_starts.get();
+        self.poll_starts.set([last_turn, newest]);
+        // A request takes turns to connect and to send, so work that is ready comes before its reply.
+        let is_busy = deadline.is_some_and(|deadline| deadline <= self.event_loop.now(vm));
+        let may_end = |task: &Task| task.id < if is_busy && task.kind == TaskKind::Network { two_turns_ago } else { newest };
+        while let Some(task) = self.event_loop.poll_among(vm, deadline, may_end)? {
             if task.kind != TaskKind::File || thread_pool::finish_step(vm, task) {
                 self.run_and_drain(vm, task)?;
             }
@@ -161,9 +169,10 @@ impl NodeLoop {
     }
 
     fn timers_phase(&self, vm: &mut Vm, usual_lag: Time) -> Completion<()> {
-        let has_rival = self.has_ready_work() || (!usual_lag.is_zero() && self.event_loop.has_operations());
-        if has_rival && let Some((expiry, task)) = self.timers.first_after(self.event_loop.now(vm)) {
-            self.event_loop.race_clock(vm, Race::TimerAgainstReadyWork, task, expiry, usual_lag)?;
+        let now = self.event_loop.now(vm);
+        if let Some((expiry, _)) = self.timers.first_after(now) {
+            let is_reached = expiry <= now + usual_lag && (self.has_ready_work() || self.event_loop.has_operations());
+            self.event_loop.dawdle(vm, Moment::TimerCheck, if is_reached { expiry } else { Time::ZERO })?;
         }
         self.enter(vm, "timers");
         let now = self.event_loop.now(vm);

@@ -18,6 +18,7 @@ const LAST_STEP: Latency = Latency { usual: STEP, least: Time::ZERO, most: Time:
 struct Request {
     task: Task,
     steps_left: u32,
+    has_begun: bool,
 }
 
 trace_fields!(Request: task);
@@ -34,7 +35,7 @@ trace_fields!(ThreadPool: running, waiting);
 pub(super) fn submit(vm: &mut Vm, task: Task, steps: u32) {
     let pool = vm.state::<ThreadPool>();
     vm.heap.note_growth(size_of::<Request>());
-    pool.waiting.borrow_mut().push_back(Request { task, steps_left: steps });
+    pool.waiting.borrow_mut().push_back(Request { task, steps_left: steps, has_begun: false });
     pool.fill_threads(vm);
 }
 
@@ -42,7 +43,7 @@ pub(super) fn submit(vm: &mut Vm, task: Task, steps: u32) {
 pub(super) fn finish_step(vm: &mut Vm, task: Task) -> bool {
     let pool = vm.state::<ThreadPool>();
     let finished = pool.running.borrow_mut().extract_if(.., |request| request.task.id == task.id).next();
-    let rest = finished.map(|request| Request { task, steps_left: request.steps_left - 1 });
+    let rest = finished.map(|request| Request { task, steps_left: request.steps_left - 1, has_begun: true });
     let rest = rest.filter(|request| request.steps_left > 0);
     pool.waiting.borrow_mut().extend(rest);
     pool.fill_threads(vm);
@@ -52,7 +53,9 @@ pub(super) fn finish_step(vm: &mut Vm, task: Task) -> bool {
 impl ThreadPool {
     fn fill_threads(&self, vm: &mut Vm) {
         let (event_loop, mut running) = (EventLoop::of(vm), self.running.borrow_mut());
-        while running.len() < THREADS
+        // The last of several steps stands for the slowness of them all, in which other calls had the thread too.
+        let holds_thread = |request: &&Request| request.steps_left > 1 || !request.has_begun;
+        while running.iter().filter(holds_thread).count() < THREADS
             && let Some(request) = self.waiting.borrow_mut().pop_front()
         {
             let is_last_step = request.steps_left == 1;

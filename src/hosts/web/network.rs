@@ -11,7 +11,7 @@ use crate::event_loop::{EventLoop, Latency, OperationId, Place, Task, TaskKind};
 use crate::heap::{ObjectData, Value};
 use crate::hosts::Environment;
 use crate::hosts::scenario::{DEFAULT_LATENCY, Reply, Route};
-use crate::runtime::{Builtin, Call, Completion, Vm, method};
+use crate::runtime::{Builtin, Call, Completion, Touch, Vm, method};
 use crate::trace_fields;
 
 /// A program that tries a new address on each round would bury its own output.
@@ -42,6 +42,10 @@ pub fn take_route(vm: &mut Vm, method: &str, url: &Url) -> Option<Route> {
     let (environment, network) = (Environment::of(vm), vm.state::<Network>());
     let routes = environment.settings.scenario().routes.iter().enumerate();
     let mut matching = routes.filter(|(_, route)| route.matches(method, url));
+    if vm.is_witnessed() && matching.clone().nth(1).is_some() {
+        // Which of them answers depends on who asks first.
+        vm.touch(Touch::Anything);
+    }
     let unused = matching.clone().find(|&(index, _)| network.used.borrow_mut().insert(index));
     unused.or_else(|| matching.next_back()).map(|(_, route)| route.clone())
 }

@@ -8,7 +8,7 @@ use super::lowered::{Form, Lowered, fuse};
 use crate::heap::{Value, Variable};
 use crate::interpreter::nodes::*;
 use crate::interpreter::scopes::{self, BindingId, BindingKind, DYNAMIC, ScopeId, ScopeKind, Setting, Storage};
-use crate::runtime::Vm;
+use crate::runtime::{Mode, Vm};
 
 /// Where a binding is, seen from the function being lowered.
 pub enum Home {
@@ -99,7 +99,7 @@ impl Lowering<'_> {
 
     /// Assigns to a `var`, past any block or `with` that hides it.
     pub fn assign_var(&mut self, name: &Name, value: Lowered) -> Lowered {
-        let key = self.key(name);
+        let (key, value) = (self.key(name), self.touching_anything(value));
         let Some(scope) = self.scopes.var_scope(self.scope) else {
             return self.apply(0, [value], move |vm, _, [value]| {
                 let is_hidden = vm.realm.lexicals.contains_key(&key);
@@ -132,6 +132,11 @@ impl Lowering<'_> {
     }
 
     pub fn read_binding(&mut self, id: BindingId, position: u32) -> Lowered {
+        let read = self.read_from_home(id, position);
+        self.touching_binding(id, Mode::Read, read)
+    }
+
+    fn read_from_home(&mut self, id: BindingId, position: u32) -> Lowered {
         let (binding, dead_zone) = (&self.scopes[id], DeadZone { binding: id, position });
         let is_settled = !binding.is_reassigned && binding.kind != BindingKind::Import;
         match (self.home(id), binding.storage) {
@@ -181,6 +186,7 @@ impl Lowering<'_> {
             return self.initialize_binding(binding, value);
         }
         let key = self.key(name);
+        let value = self.touching_global(key, Mode::Write, value);
         self.apply(0, [value], move |vm, _, [value]| {
             vm.realm.lexicals[&key].variable.set(value);
             Ok(value)
@@ -207,6 +213,7 @@ impl Lowering<'_> {
     }
 
     fn write_binding(&mut self, id: BindingId, value: Lowered, dead_zone: Option<DeadZone>) -> Lowered {
+        let value = self.touching_binding(id, Mode::Write, value);
         let effects = value.effects.clone();
         let node = match self.home(id) {
             Home::Frame(Capture::Local(local)) if self.scopes[id].storage == Storage::Slot => {

@@ -143,7 +143,8 @@ impl<'a> Lowering<'a> {
     fn call_node(&mut self, callee: Callee, mut arguments: Vec<Lowered>, place: CallPlace) -> Lowered {
         let into_inputs = |arguments: Vec<Lowered>| arguments.into_iter().map(Lowered::into_input).collect::<Vec<_>>();
         match callee {
-            Callee::Method(mut object, key) => {
+            Callee::Method(object, key) => {
+                let mut object = self.touching_property(object, key);
                 let effects = self.siblings([&mut object].into_iter().chain(&mut arguments));
                 let (arguments, cache) = (into_inputs(arguments), MethodCache::new(key));
                 let node = fuse!(object in [Local, Field, Constant] => unroll!(arguments in [0, 1, 2] => {

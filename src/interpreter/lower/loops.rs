@@ -132,6 +132,7 @@ impl<'a> Lowering<'a> {
                 ForEachKind::Of => Lowered::leaf(StepIterator { slots, value_slot, position }),
                 ForEachKind::AwaitOf => this.step_async_iterator(slots, value_slot, each.target.span.start),
             };
+            let test = this.touching_slot(state, test);
             if own_slot.is_none() {
                 steps.push(this.bind(&each.target.target, binder, None, &mut |_| Lowered::local(value_slot)));
             }

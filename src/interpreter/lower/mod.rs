@@ -22,6 +22,7 @@ mod places;
 mod probes;
 mod statements;
 mod suspensions;
+mod witnessed;
 
 use loopscope_grammar::ast::Name;
 use rustc_hash::FxHashMap;

@@ -122,6 +122,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn instance_of(&mut self, value: Lowered, constructor: Lowered, position: u32) -> Node {
+        let (value, constructor) = (self.touching_whole(value), self.touching_whole(constructor));
         let (test, prototype) =
             (MethodCache::new(self.vm.key("@@hasInstance")), ReadCache::new(self.vm.key("prototype"), position));
         fuse!(value in [Local] => fuse!(constructor in [Constant] => Node::new(InstanceOf { value, constructor, test, prototype })))

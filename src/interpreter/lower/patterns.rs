@@ -89,7 +89,7 @@ impl<'a> Lowering<'a> {
         position: u32,
     ) -> Lowered {
         let slots = IteratorSlots(self.temporaries(2));
-        let next = &mut |_: &mut Self| Lowered::leaf(NextElement(slots, position));
+        let next = &mut |this: &mut Self| this.touching_slot(slots.0, Lowered::leaf(NextElement(slots, position)));
         let mut steps = Vec::new();
         for element in elements {
             steps.push(match element {

@@ -8,7 +8,7 @@ use super::lowered::{Effects, Form, Lowered, fuse};
 use crate::heap::{PropertyKey, Value};
 use crate::interpreter::nodes::*;
 use crate::interpreter::scopes::{BindingId, BindingKind, DYNAMIC, Resolution, ScopeKind};
-use crate::runtime::Vm;
+use crate::runtime::{Mode, Touch, Vm};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Usage {
@@ -97,6 +97,7 @@ impl<'a> Lowering<'a> {
         let none = self.write_local(this, Lowered::undefined());
         let none = self.write_local(holder, none);
         let search = self.choice(arms, none);
+        let search = self.touching_anything(search);
         // A call takes its `this` from the first of these, and a second use of the place needs the other.
         new_place(
             kind,
@@ -226,17 +227,19 @@ impl<'a> Lowering<'a> {
             (None, "Infinity") => Lowered::constant(f64::INFINITY),
             (None, _) => {
                 let key = self.key(name);
-                match usage {
+                let read = match usage {
                     Usage::Typeof => {
                         self.apply(position, [], move |vm, _, []| Ok(vm.read_global(key)?.unwrap_or_default()))
                     }
                     _ => Lowered::leaf(Global::new(key, position)),
-                }
+                };
+                self.touching_global(key, Mode::Read, read)
             }
         }
     }
 
     pub fn get_property(&mut self, object: Lowered, key: PropertyKey, position: u32) -> Lowered {
+        let object = self.touching_property(object, key);
         let (effects, cache) = (object.effects.clone(), ReadCache::new(key, position));
         let node = match object.form {
             _ if key.is("length") => {
@@ -251,6 +254,9 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn get_element(&mut self, mut object: Lowered, mut key: Lowered, position: u32) -> Lowered {
+        if self.vm.is_witnessed() {
+            return self.witnessed_read([object, key], position);
+        }
         let effects = self.siblings([&mut object, &mut key]);
         let node = fuse!(object in [Local, Constant, Captured, Fixed, Shared, Field] => fuse!(key in [Local, Constant, Update] => {
             Node::new(GetElement { object, key, position })
@@ -266,6 +272,9 @@ impl<'a> Lowering<'a> {
         kind: WriteKind,
         position: u32,
     ) -> Lowered {
+        if self.vm.is_witnessed() {
+            return self.witnessed_write([object, Lowered::constant(key.to_compact_value()), value], kind, position);
+        }
         let (effects, cache) = (self.siblings([&mut object, &mut value]), WriteCache::new(key, position, kind));
         Lowered::new(
             fuse!(object in [Local] => fuse!(value in [Local, Constant] => Node::new(SetProperty { object, value, cache }))),
@@ -300,6 +309,9 @@ impl<'a> Lowering<'a> {
             }
             PlaceKind::Element => {
                 let [mut object, mut key] = array(operands);
+                if self.vm.is_witnessed() {
+                    return self.witnessed_write([object, key, value], kind, position);
+                }
                 let effects = self.siblings([&mut object, &mut key, &mut value]);
                 let node = fuse!(object in [Local, Constant, Field] => fuse!(key in [Local, Update] => fuse!(value in [Local, Constant] => {
                     Node::new(SetElement { object, key, value, kind, position })
@@ -307,7 +319,7 @@ impl<'a> Lowering<'a> {
                 Lowered::new(node, effects)
             }
             PlaceKind::Super => {
-                operands.push(value);
+                operands.push(self.touching_anything(value));
                 self.apply(position, array(operands), move |vm, _, [this, key, base, value]| {
                     let key = to_key_of(vm, base, key, position)?;
                     let Some(base) = base.as_object() else { return vm.assign(base, key, value, true).map(|()| value) };
@@ -324,7 +336,9 @@ impl<'a> Lowering<'a> {
         if let Some(binding) = binding {
             return self.assign_binding(binding, value, position);
         }
-        let (effects, global) = (value.effects.clone(), Global::new(self.key(name), position));
+        let key = self.key(name);
+        let value = self.touching_global(key, Mode::Write, value);
+        let (effects, global) = (value.effects.clone(), Global::new(key, position));
         Lowered::new(Node::new(WriteGlobal { global, value: value.into_node(), is_strict: self.is_strict }), effects)
     }
 
@@ -352,6 +366,7 @@ impl<'a> Lowering<'a> {
             PlaceKind::Name { name, binding, .. } => {
                 let key = self.key(name);
                 let variable = self.apply(position, [], move |vm, _, []| {
+                    vm.touch(Touch::Anything);
                     Ok((binding.is_none()
                         && !vm.realm.lexicals.contains_key(&key)
                         && vm.try_delete(vm.global(), key)?.is_ok())
@@ -377,6 +392,7 @@ impl<'a> Lowering<'a> {
         let is_strict = self.is_strict;
         self.apply(position, operands, move |vm, _, [target, key]| {
             let (object, key) = (vm.to_object(target)?, vm.to_property_key(key)?);
+            vm.touch(Touch::Whole(object, Mode::Write));
             let verdict = vm.try_delete(object, key)?;
             if is_strict {
                 vm.insist(verdict, object, Some(key)).map(|()| Value::TRUE)

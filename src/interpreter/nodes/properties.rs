@@ -63,7 +63,7 @@ fn locate_data(vm: &mut Vm, object: Object, key: PropertyKey) -> Option<(Locatio
 }
 
 #[inline(never)]
-pub(super) fn read_slowly(vm: &mut Vm, target: Value, key: PropertyKey, position: u32) -> Completion<Value> {
+pub fn read_slowly(vm: &mut Vm, target: Value, key: PropertyKey, position: u32) -> Completion<Value> {
     vm.stack.set_position(position);
     vm.scoped(|vm| {
         if let Some(object) = target.as_object().filter(|_| key.as_index().is_none() && !key.is_private())

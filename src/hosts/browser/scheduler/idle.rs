@@ -83,7 +83,7 @@ impl Scheduler {
             let frame = self.frames.next.get();
             let alternatives = [Alternative::Pass, Alternative::Run(task)];
             let awaits_first_frame = frame.is_some_and(|frame| !frame.continues_animation);
-            if awaits_first_frame && self.event_loop.choose(vm, Race::TaskSource, &alternatives) == 0 {
+            if awaits_first_frame && self.event_loop.choose(Race::TaskSource, &alternatives) == 0 {
                 return Ok(false);
             }
             let interruptions = [frame.map(|frame| frame.due), self.queues.borrow().next_due()];

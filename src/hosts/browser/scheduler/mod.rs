@@ -14,7 +14,7 @@ pub(super) use natives::{GLOBALS, NATIVES, queue_message, set_timer};
 use queues::{Entry, Lane, Priority, Queues};
 
 use super::uncaught;
-use crate::event_loop::{Alternative, Event, EventLoop, Race, Task, TaskId, TaskKind, Time};
+use crate::event_loop::{Alternative, Event, EventLoop, Moment, Race, Task, TaskId, TaskKind, Time};
 use crate::heap::{Object, Value};
 use crate::runtime::{Call, Completion, Throw, Vm};
 use crate::trace_fields;
@@ -104,7 +104,7 @@ impl Scheduler {
             return self.rest(vm);
         }
         let alternatives: Vec<_> = rivals.iter().map(|work| Alternative::Run(work.task())).collect();
-        let work = rivals[self.event_loop.choose(vm, Race::TaskSource, &alternatives)];
+        let work = rivals[self.event_loop.choose(Race::TaskSource, &alternatives)];
         let has_overtaken = matches!(work, Work::Queued(_, Lane::Delayed))
             && rivals.iter().any(|rival| matches!(rival, Work::Queued(_, Lane::Immediate)));
         self.overtakings.update(|count| if has_overtaken { count + 1 } else { 0 });
@@ -113,17 +113,9 @@ impl Scheduler {
 
     /// Timers join the queues only between tasks, and so behind the replies that came while a task ran.
     fn admit_what_is_due(&self, vm: &mut Vm) -> Completion<()> {
-        let next = self.queues.borrow().first_after(self.event_loop.now(vm));
-        if let Some((due, entry)) = next.filter(|_| self.queues.borrow().has_ready()) {
-            self.event_loop.race_clock(vm, Race::TimerAgainstReadyWork, entry.task, due, Time::ZERO)?;
+        if self.queues.borrow().first_after(self.event_loop.now(vm)).is_some() {
+            self.event_loop.dawdle(vm, Moment::TimerCheck, Time::ZERO)?;
         }
-        // With nothing ready, `rest` asks the same question.
-        while self.has_ready_work(vm) && self.await_operation(vm, Some(Time::ZERO))? {}
-        self.admit_timers(vm);
-        Ok(())
-    }
-
-    fn admit_timers(&self, vm: &Vm) {
         self.queues.borrow_mut().admit(self.event_loop.now(vm));
     }
 

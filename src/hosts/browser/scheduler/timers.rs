@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Scheduler;
 use super::queues::{Entry, Priority};
-use crate::event_loop::{Race, Task, TaskId, TaskKind, Time};
+use crate::event_loop::{Moment, Task, TaskId, TaskKind, Time};
 use crate::heap::Value;
 use crate::hosts::browser::scripts;
 use crate::runtime::{Call, Completion, Native, Vm};
@@ -84,12 +84,11 @@ fn start(vm: &mut Vm, call: Call, kind: TaskKind) -> Completion<Value> {
     let (timers, event_loop) = (&scheduler.timers, &scheduler.event_loop);
     let depth = timers.depth.get().saturating_add(1);
     let delay = clamp(delay, depth);
-    let rival = scheduler.queues.borrow().first_after(event_loop.now(vm) + delay).filter(|_| !delay.is_zero());
-    if let Some((due, Entry { task, timer: Some(_), .. })) = rival {
-        event_loop.race_clock(vm, Race::CloseDeadlines, task, due - delay, Time::ZERO)?;
-    }
     timers.last_id.update(|id| id.checked_add(1).unwrap_or(1));
     let task = scheduler.new_task(vm, kind, callback, call.rest(2)).with_this(vm.global());
+    if !delay.is_zero() {
+        event_loop.dawdle(vm, Moment::TimerStart { task, delay }, Time::ZERO)?;
+    }
     scheduler.arm(vm, task, Timer { id: timers.last_id.get(), depth, delay, due: event_loop.now(vm) + delay })?;
     Ok(Value::int(timers.last_id.get()))
 }

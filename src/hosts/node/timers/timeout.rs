@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use rustc_hash::FxHashMap;
 
 use super::lists::Links;
-use crate::event_loop::{Event, Race, Task, TaskKind, Time};
+use crate::event_loop::{Event, Moment, Task, TaskKind, Time};
 use crate::heap::{Instance, Object, ObjectData, Value};
 use crate::hosts::node::NodeLoop;
 use crate::runtime::{Builtin, Call, Completion, Vm, getter, method};
@@ -88,11 +88,10 @@ pub(super) fn start(
     duration: u32,
 ) -> Completion<Instance<Timeout>> {
     let node = NodeLoop::of(vm);
-    if node.event_loop.is_choosing() {
-        node.race_with_longer_timer(vm, duration)?;
-    }
+    let task = node.event_loop.new_task(vm, kind, callback, arguments);
+    node.dawdle(vm, task, duration)?;
     let timer = Timeout {
-        task: Cell::new(node.event_loop.new_task(vm, kind, callback, arguments)),
+        task: Cell::new(task),
         links: Links::default(),
         start: Cell::new(0),
         duration,
@@ -129,6 +128,9 @@ impl NodeLoop {
         if !timer.links.is_listed() {
             return Ok(true);
         }
+        if timer.repeats() {
+            self.dawdle(vm, timer.task.get(), timer.duration)?;
+        }
         self.timers.unlink(timer);
         let start = self.event_loop.now(vm);
         let task = timer.task.get();
@@ -143,15 +145,9 @@ impl NodeLoop {
         has_returned
     }
 
-    /// If the code since it was set ran slowly, a timer that is due a little after this one comes first after all.
-    fn race_with_longer_timer(&self, vm: &mut Vm, duration: u32) -> Completion<()> {
-        let duration = Time::from_millis(duration.into());
-        match self.timers.first_after(self.event_loop.now(vm) + duration) {
-            Some((expiry, rival)) => {
-                self.event_loop.race_clock(vm, Race::CloseDeadlines, rival, expiry - duration, Time::ZERO)
-            }
-            None => Ok(()),
-        }
+    /// Slow code may start a timer late, and so put it behind a longer one.
+    fn dawdle(&self, vm: &mut Vm, task: Task, duration: u32) -> Completion<()> {
+        self.event_loop.dawdle(vm, Moment::TimerStart { task, delay: Time::from_millis(duration.into()) }, Time::ZERO)
     }
 
     fn enlist(&self, vm: &mut Vm, timer: Instance<Timeout>, start: Time) {

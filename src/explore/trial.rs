@@ -1,0 +1,95 @@
+//! One run of the program under one schedule.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::branches::{self, Branches};
+use super::conflicts::Conflicts;
+use super::footprints::Footprints;
+use super::history::History;
+use super::recorder::{Recorder, Steering};
+use super::{Explorer, causes};
+use crate::event_loop::{Departure, EventLoop, Hooks, Schedule};
+use crate::hosts::{Settings, Surface};
+use crate::system::{Captured, Files, MemoryFiles, Stream};
+use crate::{Ending, Execution, Outcome};
+
+/// Both start with the seed of `Math.random`.
+pub enum Plan {
+    Along(u64, Vec<Departure>),
+    /// The second number decides the answers.
+    Random(u64, u64),
+}
+
+/// Two runs have the same outcome if this is the same.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Observed {
+    pub stdout: String,
+    pub outcome: Outcome,
+}
+
+pub struct Trial {
+    pub(super) observed: Observed,
+    pub(super) schedule: Schedule,
+    pub(super) branches: Branches,
+    pub(super) uses_random: bool,
+}
+
+impl Explorer {
+    /// Whatever the program writes goes to a layer over `files`, and is gone after the run.
+    pub fn try_plan(&self, plan: Plan, files: Rc<dyn Files>) -> Trial {
+        let (seed, steering) = match plan {
+            Plan::Along(seed, departures) => (seed, Steering::Along(departures)),
+            Plan::Random(seed, number) => (seed, Steering::Random(fastrand::Rng::with_seed(number), 1 << (number % 5))),
+        };
+        let is_random = matches!(steering, Steering::Random(..));
+        let (observed, history, footprints) = self.record(seed, Recorder::new(steering, self.settings.host, false), files);
+        let mut branches = Branches { departures: Vec::new(), is_complete: false };
+        // The orders around a run that never ends have no end either.
+        if !is_random && observed.outcome.ending != Ending::Limit {
+            let conflicts = self.conflicts(&history, &footprints).filter(|_| self.options.skips);
+            branches = branches::find(&history, &footprints, conflicts.as_ref(), self.options.jitter);
+        }
+        let schedule = Schedule { seed, departures: history.departures, fingerprint: history.fingerprint };
+        Trial { observed, schedule, branches, uses_random: footprints.uses_random }
+    }
+
+    /// Why a schedule's run is not the usual one, in words.
+    pub fn causes(&self, schedule: &Schedule, files: Rc<dyn Files>) -> Vec<String> {
+        let mut causes = Vec::new();
+        if schedule.seed != self.settings.seed {
+            causes.push(format!("the random numbers came from seed {}", schedule.seed));
+        }
+        if !schedule.departures.is_empty() {
+            let [(_, usual, _), (_, history, footprints)] = [Vec::new(), schedule.departures.clone()].map(|departures| {
+                let recorder = Recorder::new(Steering::Along(departures), self.settings.host, true);
+                self.record(schedule.seed, recorder, files.clone())
+            });
+            let mut described = causes::describe(&usual, &history, self.conflicts(&history, &footprints).as_ref());
+            if described.is_empty() {
+                described = causes::describe(&usual, &history, None);
+            }
+            causes.append(&mut described);
+        }
+        causes
+    }
+
+    fn conflicts(&self, history: &History, footprints: &Footprints) -> Option<Conflicts> {
+        Conflicts::of(history, footprints, self.options.jitter)
+    }
+
+    fn record(&self, seed: u64, recorder: Recorder, files: Rc<dyn Files>) -> (Observed, History, Footprints) {
+        let (recorder, output) = (Rc::new(recorder), Rc::new(Captured::default()));
+        let surface = Surface { files: Rc::new(MemoryFiles::over(files)), ..Surface::new(output.clone()) };
+        let mut hooks = Hooks::default();
+        (hooks.chooser, hooks.observer) = (Some(recorder.clone()), Some(recorder.clone()));
+        let settings = Arc::new(Settings { seed, ..self.settings.clone() });
+        let mut execution = Execution::new(self.program.clone(), settings, surface, hooks);
+        execution.vm.install_state(recorder.clone());
+        execution.vm.set_witness(recorder.clone());
+        let outcome = execution.run();
+        let is_abrupt = EventLoop::of(&execution.vm).stop_reason().is_some() || outcome.ending == Ending::Limit;
+        let (history, footprints) = recorder.finish(is_abrupt);
+        (Observed { stdout: output.text(Stream::Stdout), outcome }, history, footprints)
+    }
+}

@@ -1,0 +1,73 @@
+//! Tells whoever is interested what the program reads and writes. With nobody, lowering emits nothing for it.
+
+use std::rc::Rc;
+
+use super::{Call, Vm};
+use crate::heap::{Object, PropertyKey, Value, Variable};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Read,
+    Write,
+}
+
+#[derive(Clone, Copy)]
+pub enum Touch {
+    Variable(Variable, Mode),
+    Property(Object, PropertyKey, Mode),
+    /// Any or all of an object's properties and contents.
+    Whole(Object, Mode),
+    /// A promise's state or its list of reactions.
+    Promise(Object, Mode),
+    /// `Promise.all` or its kin has heard from one input.
+    Countdown { combination: Object, is_last: bool },
+    /// A built-in is about to run.
+    Call(Call),
+    Return(Call, Value),
+    /// Something that has no closer description.
+    Anything,
+}
+
+/// It must take no step and run no JavaScript, or it would change what it sees.
+pub trait Witness {
+    fn see(&self, vm: &Vm, touch: Touch);
+}
+
+impl Vm {
+    /// Call it before any code runs, since a function is lowered only once.
+    pub fn set_witness(&mut self, witness: Rc<dyn Witness>) {
+        self.witness = Some(witness);
+    }
+
+    #[inline(always)]
+    pub fn is_witnessed(&self) -> bool {
+        self.witness.is_some()
+    }
+
+    #[inline(always)]
+    pub fn touch(&self, touch: Touch) {
+        if let Some(witness) = &self.witness {
+            witness.see(self, touch);
+        }
+    }
+
+    /// `target[key]`, for primitives too.
+    pub(crate) fn touch_property(&mut self, target: Value, key: PropertyKey, mode: Mode) {
+        match target.as_object() {
+            Some(object) => self.touch(Touch::Property(object, key, mode)),
+            None => _ = self.primitive_prototype(target).map(|own| self.touch(Touch::Property(own, key, Mode::Read))),
+        }
+    }
+
+    /// For making something on first use, which comes out the same whoever asks first.
+    pub fn unwitnessed<T>(&mut self, body: impl FnOnce(&mut Vm) -> T) -> T {
+        self.unwitnessed_depth += 1;
+        let result = body(self);
+        self.unwitnessed_depth -= 1;
+        result
+    }
+
+    pub fn is_unwitnessed(&self) -> bool {
+        self.unwitnessed_depth > 0
+    }
+}
