@@ -69,7 +69,7 @@ impl Execution {
             Ok(settings) => (Arc::new(settings), None),
             Err(problem) => (settings, Some(problem)),
         };
-        let replay = settings.schedule.as_ref().map(|schedule| Rc::new(Replay::new(schedule)));
+        let replay = settings.schedule.as_ref().map(|schedule| Rc::new(Replay::new(schedule, hooks.chooser.take())));
         hooks.chooser = hooks.chooser.or(replay.clone().map(|replay| replay as _));
         let surroundings = Surroundings::new(settings.seed, settings.start_date, settings.time_zone.clone());
         let (mut vm, host) = (Vm::new(settings.vm.clone(), Rc::new(surroundings)), settings.host);

@@ -1,12 +1,13 @@
 //! The loop's doors: a chooser can reach every order of a race, and an observer sees every task.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::rc::Rc;
 
 use loopscope::Execution;
-use loopscope::event_loop::{Alternative, Chooser, Event, Hooks, Observer, Race, Time};
+use loopscope::event_loop::{Event, Hooks, Observer, Time};
+use loopscope::explore::{Explorer, Options};
 use loopscope::hosts::{Program, Settings, Surface};
 use loopscope::runtime::Vm;
 use loopscope::system::{Captured, Files, MemoryFiles, Stream};
@@ -29,46 +30,12 @@ fn printed_by(files: Rc<dyn Files>, hooks: Hooks) -> String {
     output.text(Stream::Stdout)
 }
 
-/// Tries every sequence of choices in turn, as an odometer counts.
-#[derive(Default)]
-struct Odometer {
-    /// The alternative to take at each race, and how many there are.
-    wheels: RefCell<Vec<(usize, usize)>>,
-    position: Cell<usize>,
-}
-
-impl Chooser for Odometer {
-    fn choose(&self, _: &Vm, _: Race, alternatives: &[Alternative]) -> usize {
-        let (mut wheels, position) = (self.wheels.borrow_mut(), self.position.replace(self.position.get() + 1));
-        if position == wheels.len() {
-            wheels.push((0, alternatives.len()));
-        }
-        wheels[position].0
-    }
-
-    fn jitter(&self) -> Time {
-        Time::from_millis(5)
-    }
-}
-
-impl Odometer {
-    fn advance(&self) -> bool {
-        self.position.set(0);
-        let mut wheels = self.wheels.borrow_mut();
-        while wheels.pop_if(|(taken, count)| *taken + 1 == *count).is_some() {}
-        wheels.last_mut().map(|(taken, _)| *taken += 1).is_some()
-    }
-}
-
 fn orders(text: &str) -> Vec<String> {
-    let text = format!("const fs = require('fs'), say = (name) => () => process.stdout.write(name); {text}");
-    let (odometer, mut orders) = (Rc::new(Odometer::default()), BTreeSet::new());
-    loop {
-        orders.insert(printed_by(files_with(&text), Hooks { chooser: Some(odometer.clone()), observer: None }));
-        if !odometer.advance() {
-            return orders.into_iter().collect();
-        }
-    }
+    let files = files_with(&format!("const fs = require('fs'), say = (name) => () => process.stdout.write(name); {text}"));
+    let (program, options) = (Program::read(&*files, Path::new(MAIN)).unwrap(), Options { skips: false, ..Options::default() });
+    let report = Explorer::new(program, Settings::default(), options, &*files).unwrap().explore(files);
+    assert!(report.is_complete);
+    BTreeSet::from_iter(report.findings.into_iter().map(|finding| finding.stdout)).into_iter().collect()
 }
 
 #[test]
@@ -101,7 +68,7 @@ impl Observer for Log {
 #[test]
 fn an_observer_sees_each_task_start() {
     let (log, files) = (Rc::new(Log::default()), files_with("setTimeout(() => process.nextTick(Object), 30)"));
-    printed_by(files, Hooks { chooser: None, observer: Some(log.clone()) });
+    printed_by(files, Hooks { observer: Some(log.clone()), ..Hooks::default() });
     assert_eq!(*log.0.borrow(), ["Script at 0", "Timeout at 30", "Tick at 30", "Lifecycle at 30", "Lifecycle at 30"]);
 }
 

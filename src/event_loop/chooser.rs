@@ -10,6 +10,10 @@ use crate::runtime::{Completion, Vm};
 pub enum Race {
     /// Which pending operation ends next, if any does before the loop's other work.
     Completion,
+    /// Whether the code ran slowly enough for a timer to be due ahead of work that is ready.
+    TimerAgainstReadyWork,
+    /// Whether the code ran slowly enough for a short timer to fall behind a longer one that was set before it.
+    CloseDeadlines,
     /// Which of a page's task sources goes next.
     TaskSource,
 }
@@ -27,10 +31,23 @@ pub enum Alternative {
 pub enum Moment {
     /// The end of the operation that was chosen to end next. It comes by `latest`.
     Arrival { task: Task, latest: Time },
-    /// A timer starts to count. Slow code makes that later.
-    TimerStart { task: Task, delay: Time },
-    /// The loop looks for timers that are due. Slow code makes that later too.
-    TimerCheck,
+    /// A timer starts to count. Slow code makes that later. `rival` is the first timer that is due after it, and when.
+    TimerStart { task: Task, delay: Time, rival: Option<(Time, Task)> },
+    /// The loop looks for timers that are due. Slow code makes that later too. `rival` is the next timer, if other work
+    /// is waiting.
+    TimerCheck { rival: Option<(Time, Task)> },
+}
+
+impl Moment {
+    /// The race that code would decide by running up to `lag` slower from `now` on, and the timer that would win it.
+    pub fn race_within(self, now: Time, lag: Time) -> Option<(Race, Task)> {
+        let (race, (due, rival), reach) = match self {
+            Moment::Arrival { .. } => return None,
+            Moment::TimerStart { delay, rival, .. } => (Race::CloseDeadlines, rival?, now + delay + lag),
+            Moment::TimerCheck { rival } => (Race::TimerAgainstReadyWork, rival?, now + lag),
+        };
+        (due <= reach).then_some((race, rival))
+    }
 }
 
 /// Exploring and replaying are choosers. A run that has none always takes the usual answer.
@@ -45,7 +62,9 @@ pub trait Chooser {
     fn note_operation(&self, _task: &Task, _latency: Latency) {}
 
     /// Whether it has no answers for this program, so that the run should stop.
-    fn is_lost(&self) -> bool;
+    fn is_lost(&self) -> bool {
+        false
+    }
 }
 
 impl EventLoop {

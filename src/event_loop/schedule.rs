@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::fmt;
+use std::rc::Rc;
 use std::str::FromStr;
 
 use base64::Engine;
@@ -81,6 +82,8 @@ pub struct Replay {
     departures: Vec<Departure>,
     /// `None` while exploring, where the answers are known to fit.
     expected: Option<u16>,
+    /// It is asked each question too, but its answers do not count.
+    listener: Option<Rc<dyn Chooser>>,
     asked: Cell<u32>,
     taken: Cell<usize>,
     fingerprint: Cell<u16>,
@@ -88,13 +91,13 @@ pub struct Replay {
 }
 
 impl Replay {
-    pub fn new(schedule: &Schedule) -> Replay {
-        Replay { expected: Some(schedule.fingerprint), ..Replay::unchecked(schedule.departures.clone()) }
+    pub fn new(schedule: &Schedule, listener: Option<Rc<dyn Chooser>>) -> Replay {
+        Replay { expected: Some(schedule.fingerprint), listener, ..Replay::unchecked(schedule.departures.clone()) }
     }
 
     pub fn unchecked(departures: Vec<Departure>) -> Replay {
         let (asked, taken, fingerprint, is_lost) = Default::default();
-        Replay { departures, expected: None, asked, taken, fingerprint, is_lost }
+        Replay { departures, expected: None, listener: None, asked, taken, fingerprint, is_lost }
     }
 
     /// Whether the run has asked the questions that the schedule answers.
@@ -117,9 +120,9 @@ impl Replay {
 
     pub fn answer_moment(&self, moment: Moment) -> Option<u64> {
         let codes = match moment {
-            Moment::Arrival { task, .. } => [2, code_of(&task)],
-            Moment::TimerStart { task, delay } => [3, code_of(&task) + delay.as_millis() as usize],
-            Moment::TimerCheck => [4, 0],
+            Moment::Arrival { task, .. } => [4, code_of(&task)],
+            Moment::TimerStart { task, delay, .. } => [5, code_of(&task) + delay.as_millis() as usize],
+            Moment::TimerCheck { .. } => [6, 0],
         };
         self.answer(codes, u64::MAX)
     }
@@ -143,10 +146,12 @@ fn code_of(task: &Task) -> usize {
 
 impl Chooser for Replay {
     fn choose(&self, race: Race, alternatives: &[Alternative]) -> usize {
+        self.listener.as_ref().inspect(|listener| _ = listener.choose(race, alternatives));
         self.answer_race(race, alternatives).unwrap_or(0) as usize
     }
 
     fn choose_time(&self, moment: Moment, earliest: Time, usual: Time) -> Time {
+        self.listener.as_ref().inspect(|listener| _ = listener.choose_time(moment, earliest, usual));
         self.answer_moment(moment).map_or(usual, |answer| earliest + Time::from_micros(answer))
     }
 

@@ -99,7 +99,7 @@ impl Recorder {
             return None;
         }
         let (era, scheduled, due, lag) = (self.era.get(), history.questions.len(), self.now.get(), self.lag.get());
-        let (settled, turn, least, most, label) = Default::default();
+        let (settled, (turn, least, most, label)) = ((wait == Wait::Join).then_some(scheduled), Default::default());
         history.steps.push(Step { kind, wait, parents, era, scheduled, settled, turn, least, most, due, lag, label });
         Some(history.steps.len() - 1)
     }
@@ -160,17 +160,9 @@ impl Recorder {
         self.footprints.borrow_mut().count_down(combination, is_alone);
         let mut contributors = self.contributors.borrow_mut();
         contributors.entry(combination.address()).or_default().push(current);
-        if is_last
-            && let Some(parents) = contributors.remove(&combination.address()).filter(|_| is_alone)
-            && let Some(join) = self.add_step(TaskKind::Tick, Wait::Join, parents)
-        {
-            let step = &mut self.history.borrow_mut().steps[join];
-            step.settled = Some(step.scheduled);
-        } else {
-            return;
+        if is_last && let Some(parents) = contributors.remove(&combination.address()).filter(|_| is_alone) {
+            self.begin(self.add_step(TaskKind::Tick, Wait::Join, parents));
         }
-        let join = self.history.borrow().steps.len() - 1;
-        self.begin(Some(join));
     }
 
     /// Writes a question down with its answer, which is `None` if it is the usual one.
@@ -216,10 +208,10 @@ impl Chooser for Recorder {
             Moment::Arrival { task, latest } => {
                 (self.step_of(&task).map(|step| Subject::Arrival { step, earliest, usual, latest }), latest)
             }
-            Moment::TimerStart { task, delay } => {
+            Moment::TimerStart { task, delay, .. } => {
                 (self.step_of(&task).map(|step| Subject::TimerStart { step, now: earliest, delay }), usual)
             }
-            Moment::TimerCheck => (Some(Subject::TimerCheck { now: earliest, usual }), usual),
+            Moment::TimerCheck { .. } => (Some(Subject::TimerCheck { now: earliest, usual }), usual),
         };
         let answer = self.replay.answer_moment(moment).or_else(|| self.roll((latest - earliest).as_micros() as u64));
         self.note(subject, answer);
@@ -240,10 +232,6 @@ impl Chooser for Recorder {
         if task.kind != TaskKind::File {
             step.due = self.now.get() + latency.least;
         }
-    }
-
-    fn is_lost(&self) -> bool {
-        false
     }
 }
 

@@ -81,8 +81,7 @@ impl Explorer {
     fn record(&self, seed: u64, recorder: Recorder, files: Rc<dyn Files>) -> (Observed, History, Footprints) {
         let (recorder, output) = (Rc::new(recorder), Rc::new(Captured::default()));
         let surface = Surface { files: Rc::new(MemoryFiles::over(files)), ..Surface::new(output.clone()) };
-        let mut hooks = Hooks::default();
-        (hooks.chooser, hooks.observer) = (Some(recorder.clone()), Some(recorder.clone()));
+        let hooks = Hooks { chooser: Some(recorder.clone()), observer: Some(recorder.clone()), monitor: None };
         let settings = Arc::new(Settings { seed, ..self.settings.clone() });
         let mut execution = Execution::new(self.program.clone(), settings, surface, hooks);
         execution.vm.install_state(recorder.clone());

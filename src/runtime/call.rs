@@ -172,7 +172,11 @@ impl Vm {
             Some(native) => (native.function)(vm, call),
             None => vm.call_unusual(call),
         };
-        let result = self.scoped(|vm| if vm.is_monitored() { vm.monitor_frame(None, body) } else { body(vm) });
+        let result = self.scoped(|vm| match (vm.is_monitored(), vm.is_witnessed()) {
+            (false, false) => body(vm),
+            (true, _) => vm.monitor_frame(None, body),
+            (_, true) => vm.witness_call(call, body),
+        });
         self.stack.pop();
         result
     }

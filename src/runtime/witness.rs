@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Call, Vm};
+use super::{Call, Completion, Vm};
 use crate::heap::{Object, PropertyKey, Value, Variable};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,6 +49,13 @@ impl Vm {
         if let Some(witness) = &self.witness {
             witness.see(self, touch);
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(super) fn witness_call(&mut self, call: Call, body: impl FnOnce(&mut Vm) -> Completion<Value>) -> Completion<Value> {
+        self.touch(Touch::Call(call));
+        body(self).inspect(|&result| self.touch(Touch::Return(call, result)))
     }
 
     /// `target[key]`, for primitives too.

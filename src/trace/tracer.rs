@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::rc::Rc;
 
 use super::recorder::Recorder;
-use crate::event_loop::{self, Alternative, Chooser, Hooks, Observer, Race, Time};
+use crate::event_loop::{self, Alternative, Chooser, Hooks, Moment, Observer, Race, Time};
 use crate::heap::{self, Instance, ObjectData};
 use crate::runtime::{Activity, Monitor, Vm};
 use crate::system::{Output, Stream};
@@ -78,13 +78,16 @@ impl<W: Write + 'static> Observer for Tracer<W> {
 
 /// It always takes the usual order. Being asked is how it learns of a race.
 impl<W: Write + 'static> Chooser for Tracer<W> {
-    fn choose(&self, _: &Vm, race: Race, alternatives: &[Alternative]) -> usize {
+    fn choose(&self, race: Race, alternatives: &[Alternative]) -> usize {
         self.record(|recorder| recorder.note_race(race, alternatives));
         0
     }
 
-    fn jitter(&self) -> Time {
-        EVERYDAY_JITTER
+    fn choose_time(&self, moment: Moment, earliest: Time, usual: Time) -> Time {
+        if let Some((race, rival)) = moment.race_within(earliest, EVERYDAY_JITTER) {
+            self.choose(race, &[Alternative::Pass, Alternative::Run(rival)]);
+        }
+        usual
     }
 }
 

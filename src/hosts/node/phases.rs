@@ -170,9 +170,10 @@ impl NodeLoop {
 
     fn timers_phase(&self, vm: &mut Vm, usual_lag: Time) -> Completion<()> {
         let now = self.event_loop.now(vm);
-        if let Some((expiry, _)) = self.timers.first_after(now) {
-            let is_reached = expiry <= now + usual_lag && (self.has_ready_work() || self.event_loop.has_operations());
-            self.event_loop.dawdle(vm, Moment::TimerCheck, if is_reached { expiry } else { Time::ZERO })?;
+        if let Some(next) = self.timers.first_after(now) {
+            let has_rival = self.has_ready_work() || (!usual_lag.is_zero() && self.event_loop.has_operations());
+            let usual = if has_rival && next.0 <= now + usual_lag { next.0 } else { Time::ZERO };
+            self.event_loop.dawdle(vm, Moment::TimerCheck { rival: has_rival.then_some(next) }, usual)?;
         }
         self.enter(vm, "timers");
         let now = self.event_loop.now(vm);

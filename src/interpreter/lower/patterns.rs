@@ -9,6 +9,7 @@ use super::lowered::{Lowered, fuse};
 use super::places::Usage;
 use crate::heap::Value;
 use crate::interpreter::nodes::*;
+use crate::runtime::{Mode, Touch};
 use crate::interpreter::subject::subject;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -101,6 +102,7 @@ impl<'a> Lowering<'a> {
             self.bind(rest, binder, None, &mut |this| {
                 this.apply(position, [], move |vm, frame, []| {
                     let array = vm.new_array(&[]);
+                    frame.get(slots.0).as_object().inspect(|&source| vm.touch(Touch::Whole(source, Mode::Read)));
                     while let Some(value) = slots.step(vm, frame, position)? {
                         array.push(value);
                     }

@@ -113,9 +113,18 @@ impl Scheduler {
 
     /// Timers join the queues only between tasks, and so behind the replies that came while a task ran.
     fn admit_what_is_due(&self, vm: &mut Vm) -> Completion<()> {
-        if self.queues.borrow().first_after(self.event_loop.now(vm)).is_some() {
-            self.event_loop.dawdle(vm, Moment::TimerCheck, Time::ZERO)?;
+        let next = self.queues.borrow().first_after(self.event_loop.now(vm));
+        if let Some((due, entry)) = next {
+            let rival = self.queues.borrow().has_ready().then_some((due, entry.task));
+            self.event_loop.dawdle(vm, Moment::TimerCheck { rival }, Time::ZERO)?;
         }
+        // With nothing ready, `rest` asks the same question.
+        while self.has_ready_work(vm) && self.await_operation(vm, Some(Time::ZERO))? {}
+        self.admit_timers(vm);
+        Ok(())
+    }
+
+    fn admit_timers(&self, vm: &Vm) {
         self.queues.borrow_mut().admit(self.event_loop.now(vm));
     }
 

@@ -86,8 +86,10 @@ fn start(vm: &mut Vm, call: Call, kind: TaskKind) -> Completion<Value> {
     let delay = clamp(delay, depth);
     timers.last_id.update(|id| id.checked_add(1).unwrap_or(1));
     let task = scheduler.new_task(vm, kind, callback, call.rest(2)).with_this(vm.global());
-    if !delay.is_zero() {
-        event_loop.dawdle(vm, Moment::TimerStart { task, delay }, Time::ZERO)?;
+    if !delay.is_zero() && event_loop.is_choosing() {
+        let rival = scheduler.queues.borrow().first_after(event_loop.now(vm) + delay);
+        let rival = rival.filter(|(_, entry)| entry.timer.is_some()).map(|(due, entry)| (due, entry.task));
+        event_loop.dawdle(vm, Moment::TimerStart { task, delay, rival }, Time::ZERO)?;
     }
     scheduler.arm(vm, task, Timer { id: timers.last_id.get(), depth, delay, due: event_loop.now(vm) + delay })?;
     Ok(Value::int(timers.last_id.get()))

@@ -147,7 +147,12 @@ impl NodeLoop {
 
     /// Slow code may start a timer late, and so put it behind a longer one.
     fn dawdle(&self, vm: &mut Vm, task: Task, duration: u32) -> Completion<()> {
-        self.event_loop.dawdle(vm, Moment::TimerStart { task, delay: Time::from_millis(duration.into()) }, Time::ZERO)
+        if !self.event_loop.is_choosing() {
+            return Ok(());
+        }
+        let delay = Time::from_millis(duration.into());
+        let rival = self.timers.first_after(self.event_loop.now(vm) + delay);
+        self.event_loop.dawdle(vm, Moment::TimerStart { task, delay, rival }, Time::ZERO)
     }
 
     fn enlist(&self, vm: &mut Vm, timer: Instance<Timeout>, start: Time) {
