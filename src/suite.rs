@@ -85,7 +85,11 @@ fn search(folder: &Path, programs: &mut Vec<PathBuf>) -> io::Result<()> {
 
 /// A pool whose threads have room for a VM. By default it has one for each core.
 pub fn threads(count: Option<usize>) -> io::Result<rayon::ThreadPool> {
-    rayon::ThreadPoolBuilder::new().num_threads(count.unwrap_or(0)).stack_size(THREAD_STACK).build().map_err(io::Error::other)
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(count.unwrap_or(0))
+        .stack_size(THREAD_STACK)
+        .build()
+        .map_err(io::Error::other)
 }
 
 /// Runs each on a VM of its own, on every core. The results keep the order of the programs.

@@ -31,8 +31,10 @@ fn printed_by(files: Rc<dyn Files>, hooks: Hooks) -> String {
 }
 
 fn orders(text: &str) -> Vec<String> {
-    let files = files_with(&format!("const fs = require('fs'), say = (name) => () => process.stdout.write(name); {text}"));
-    let (program, options) = (Program::read(&*files, Path::new(MAIN)).unwrap(), Options { skips: false, ..Options::default() });
+    let files =
+        files_with(&format!("const fs = require('fs'), say = (name) => () => process.stdout.write(name); {text}"));
+    let (program, options) =
+        (Program::read(&*files, Path::new(MAIN)).unwrap(), Options { skips: false, ..Options::default() });
     let report = Explorer::new(program, Settings::default(), options, &*files).unwrap().explore(files);
     assert!(report.is_complete);
     BTreeSet::from_iter(report.findings.into_iter().map(|finding| finding.stdout)).into_iter().collect()

@@ -125,8 +125,7 @@ impl RunOptions {
         settings.scenario_file = self.scenario.as_ref().map(|path| folder.join(path));
         let seed = self.schedule.as_ref().map(|schedule| schedule.seed).or(self.seed);
         settings.schedule = self.schedule.clone();
-        settings.chosen =
-            Chosen { host: self.host.is_some(), seed: seed.is_some(), start_date: self.now.is_some() };
+        settings.chosen = Chosen { host: self.host.is_some(), seed: seed.is_some(), start_date: self.now.is_some() };
         settings.host = match self.host {
             Some(Host::Node) => HostKind::Node,
             Some(Host::Browser) => HostKind::Browser,

@@ -58,7 +58,8 @@ struct Group {
 impl Run<'_> {
     fn answers(&self, index: usize, question: &Question) -> BTreeSet<u64> {
         // In the middle of a step, what the rest of it schedules is as good as pending.
-        let is_coming = |step: &Step| step.scheduled > index && question.during.is_some_and(|own| step.parents == [own]);
+        let is_coming =
+            |step: &Step| step.scheduled > index && question.during.is_some_and(|own| step.parents == [own]);
         let is_pending = |step: &StepId| self.steps[*step].is_pending_at(index) || is_coming(&self.steps[*step]);
         let pending: Vec<_> = (0..self.steps.len()).filter(is_pending).collect();
         let groups = self.groups(&pending);
@@ -148,7 +149,14 @@ impl Run<'_> {
         self.conflicts.is_some() && group.steps.iter().all(is_timeless)
     }
 
-    fn is_worth_trying(&self, race: Race, groups: &[Group], offers: &[Option<Offer>], taken: usize, other: usize) -> bool {
+    fn is_worth_trying(
+        &self,
+        race: Race,
+        groups: &[Group],
+        offers: &[Option<Offer>],
+        taken: usize,
+        other: usize,
+    ) -> bool {
         if self.conflicts.is_none() || race == Race::TaskSource {
             return self.conflicts.is_none() || !groups.is_empty();
         }
@@ -168,7 +176,8 @@ impl Run<'_> {
             }
             // An outsider goes first only to make way: for a member that waits behind it, or for time to pass its limit.
             let outsiders = offers.iter().flatten().filter(|offer| !group.members.contains(&offer.step));
-            let is_most_urgent = outsiders.min_by_key(|offer| offer.latest).is_some_and(|first| first.step == offer.step);
+            let is_most_urgent =
+                outsiders.min_by_key(|offer| offer.latest).is_some_and(|first| first.step == offer.step);
             let is_file = |step: StepId| self.steps[step].kind == TaskKind::File;
             let holds_a_thread = is_file(offer.step) && absent.any(|&member| is_file(member));
             let holds_the_clock = taken.is_some_and(|taken| offer.latest + MILLISECOND < taken.latest);

@@ -49,10 +49,26 @@ pub struct Question {
 
 pub enum Subject {
     /// `None` is a pass.
-    Order { race: Race, alternatives: Vec<Option<Offer>>, taken: usize },
-    Arrival { step: StepId, earliest: Time, usual: Time, latest: Time },
-    TimerStart { step: StepId, now: Time, delay: Time },
-    TimerCheck { now: Time, usual: Time },
+    Order {
+        race: Race,
+        alternatives: Vec<Option<Offer>>,
+        taken: usize,
+    },
+    Arrival {
+        step: StepId,
+        earliest: Time,
+        usual: Time,
+        latest: Time,
+    },
+    TimerStart {
+        step: StepId,
+        now: Time,
+        delay: Time,
+    },
+    TimerCheck {
+        now: Time,
+        usual: Time,
+    },
 }
 
 #[derive(Clone, Copy)]

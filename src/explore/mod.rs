@@ -72,7 +72,9 @@ impl Explorer {
     /// Fails if the scenario is wrong.
     pub fn new(program: Arc<Program>, settings: Settings, options: Options, files: &dyn Files) -> Result<Self, String> {
         if settings.clock == ClockKind::Real || settings.schedule.is_some() {
-            return Err("exploring chooses the times itself, so it takes neither --clock real nor --schedule".to_owned());
+            return Err(
+                "exploring chooses the times itself, so it takes neither --clock real nor --schedule".to_owned()
+            );
         }
         Ok(Explorer { settings: settings.with_scenario(&program, files)?, program, options })
     }

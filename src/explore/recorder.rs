@@ -110,7 +110,9 @@ impl Recorder {
         let parents = Vec::from_iter(self.current.get().filter(|_| !waits_for_everything));
         let wait = if task.kind == TaskKind::File { Wait::Operation } else { Wait::Queue };
         let Some(step) = self.add_step(task.kind, wait, parents) else { return };
-        self.tasks.borrow_mut().insert(task.id, Waiting { step, stage: Latency::exactly(Time::ZERO), latest: Time::MAX });
+        self.tasks
+            .borrow_mut()
+            .insert(task.id, Waiting { step, stage: Latency::exactly(Time::ZERO), latest: Time::MAX });
         self.label(vm, task, step);
     }
 

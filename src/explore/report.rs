@@ -125,7 +125,8 @@ impl Report {
                 counted(seeds as usize, "seed")
             ),
             _ if self.findings.iter().any(|finding| finding.outcome.ending == Ending::Limit) => {
-                "The search is not complete: a limit stopped a run. --until ends a program that runs for ever.".to_owned()
+                "The search is not complete: a limit stopped a run. --until ends a program that runs for ever."
+                    .to_owned()
             }
             (false, _, 0) => "The search is not complete, so there may be more: see --max-schedules.".to_owned(),
             (false, _, random) => format!(

@@ -43,7 +43,8 @@ impl Explorer {
             Plan::Random(seed, number) => (seed, Steering::Random(fastrand::Rng::with_seed(number), 1 << (number % 5))),
         };
         let is_random = matches!(steering, Steering::Random(..));
-        let (observed, history, footprints) = self.record(seed, Recorder::new(steering, self.settings.host, false), files);
+        let (observed, history, footprints) =
+            self.record(seed, Recorder::new(steering, self.settings.host, false), files);
         let mut branches = Branches { departures: Vec::new(), is_complete: false };
         // The orders around a run that never ends have no end either.
         if !is_random && observed.outcome.ending != Ending::Limit {
@@ -61,10 +62,11 @@ impl Explorer {
             causes.push(format!("the random numbers came from seed {}", schedule.seed));
         }
         if !schedule.departures.is_empty() {
-            let [(_, usual, _), (_, history, footprints)] = [Vec::new(), schedule.departures.clone()].map(|departures| {
-                let recorder = Recorder::new(Steering::Along(departures), self.settings.host, true);
-                self.record(schedule.seed, recorder, files.clone())
-            });
+            let [(_, usual, _), (_, history, footprints)] =
+                [Vec::new(), schedule.departures.clone()].map(|departures| {
+                    let recorder = Recorder::new(Steering::Along(departures), self.settings.host, true);
+                    self.record(schedule.seed, recorder, files.clone())
+                });
             let mut described = causes::describe(&usual, &history, self.conflicts(&history, &footprints).as_ref());
             if described.is_empty() {
                 described = causes::describe(&usual, &history, None);

@@ -20,7 +20,10 @@ pub enum Touch {
     /// A promise's state or its list of reactions.
     Promise(Object, Mode),
     /// `Promise.all` or its kin has heard from one input.
-    Countdown { combination: Object, is_last: bool },
+    Countdown {
+        combination: Object,
+        is_last: bool,
+    },
     /// A built-in is about to run.
     Call(Call),
     Return(Call, Value),
@@ -53,7 +56,11 @@ impl Vm {
 
     #[cold]
     #[inline(never)]
-    pub(super) fn witness_call(&mut self, call: Call, body: impl FnOnce(&mut Vm) -> Completion<Value>) -> Completion<Value> {
+    pub(super) fn witness_call(
+        &mut self,
+        call: Call,
+        body: impl FnOnce(&mut Vm) -> Completion<Value>,
+    ) -> Completion<Value> {
         self.touch(Touch::Call(call));
         body(self).inspect(|&result| self.touch(Touch::Return(call, result)))
     }

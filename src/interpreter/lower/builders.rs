@@ -8,7 +8,12 @@ use crate::runtime::{Throw, Vm};
 
 impl Lowering<'_> {
     /// Evaluates `operands` and gives them to `operation`.
-    pub fn apply<const N: usize>(&mut self, position: u32, operands: [Lowered; N], operation: impl Operation<N>) -> Lowered {
+    pub fn apply<const N: usize>(
+        &mut self,
+        position: u32,
+        operands: [Lowered; N],
+        operation: impl Operation<N>,
+    ) -> Lowered {
         if N > 0 && self.vm.is_witnessed() {
             return self.witnessed_operation(position, operands, Box::new(operation));
         }

@@ -9,8 +9,8 @@ use super::lowered::{Lowered, fuse};
 use super::places::Usage;
 use crate::heap::Value;
 use crate::interpreter::nodes::*;
-use crate::runtime::{Mode, Touch};
 use crate::interpreter::subject::subject;
+use crate::runtime::{Mode, Touch};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Binder {
