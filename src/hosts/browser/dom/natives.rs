@@ -1,6 +1,7 @@
 //! `internal/browser/tree`: the tree, for the library's JavaScript. Most functions take a node first.
 
 use std::cell::Cell;
+use std::iter::once;
 
 use html5ever::QualName;
 
@@ -252,6 +253,9 @@ fn find_by_id(vm: &mut Vm, call: Call) -> Completion<Value> {
     vm.charge(seen).map(|()| nullable(found))
 }
 
+/// A test may walk to the root, so the limits are checked often.
+const STEPS_PER_MATCH: usize = 32;
+
 enum Search {
     First,
     All,
@@ -263,20 +267,27 @@ enum Search {
 fn find(vm: &mut Vm, call: Call, search: Search) -> Completion<Value> {
     let (scope, text) = (node(vm, call, 0)?, vm.to_text(call.arg(1))?);
     let Some(selectors) = Selectors::parse(&text) else { return Ok(Value::UNDEFINED) };
-    let mut seen = 0;
-    let found = selectors.with_test(scope, Dom::of(vm).focused.get(), |matches| {
-        let mut matches = |node: &NodeRef| {
-            seen += 1;
-            matches(*node)
-        };
-        match search {
-            Search::First => nullable(descendants(scope).find(matches)),
-            Search::All => array(vm, descendants(scope).filter(matches)),
-            Search::Closest => nullable([scope].into_iter().chain(scope.ancestors()).find(matches)),
-            Search::Itself => matches(&scope).into(),
+    let candidates: &mut dyn Iterator<Item = NodeRef> = match search {
+        Search::First | Search::All => &mut descendants(scope),
+        Search::Closest => &mut once(scope).chain(scope.ancestors()),
+        Search::Itself => &mut once(scope),
+    };
+    let mut found = Vec::new();
+    selectors.with_test(scope, Dom::of(vm).focused.get(), |matches| {
+        for node in candidates {
+            vm.charge(STEPS_PER_MATCH)?;
+            found.extend(matches(node).then_some(node));
+            if !found.is_empty() && !matches!(search, Search::All) {
+                break;
+            }
         }
-    });
-    vm.charge(seen).map(|()| found)
+        Ok(())
+    })?;
+    Ok(match search {
+        Search::All => array(vm, found),
+        Search::Itself => (!found.is_empty()).into(),
+        Search::First | Search::Closest => nullable(found.pop()),
+    })
 }
 
 fn serialize(vm: &mut Vm, call: Call, write: fn(NodeRef, usize) -> Option<String>) -> Completion<Value> {
@@ -289,21 +300,21 @@ fn serialize(vm: &mut Vm, call: Call, write: fn(NodeRef, usize) -> Option<String
 /// A few characters can stand for a whole node.
 fn read_markup(vm: &mut Vm, html: Value) -> Completion<String> {
     let html = vm.to_text(html)?;
-    vm.reserve(html.len() + html.matches('<').count() * size_of::<Node>())?;
-    vm.charge(html.len()).map(|()| html)
+    vm.reserve(html.len() + html.matches('<').count() * size_of::<Node>()).map(|()| html)
 }
 
 /// `(document, html)`
 fn parse_document(vm: &mut Vm, call: Call) -> Completion<Value> {
     let html = read_markup(vm, call.arg(1))?;
-    parser::parse_document(Dom::changing(vm).factory.clone(), node(vm, call, 0)?, &html);
-    Ok(call.arg(0))
+    let (factory, document) = (Dom::changing(vm).factory.clone(), node(vm, call, 0)?);
+    parser::parse_document(vm, factory, document, &html).map(|()| call.arg(0))
 }
 
 /// `(context, html)`
 fn parse_fragment(vm: &mut Vm, call: Call) -> Completion<Value> {
     let (context, html) = (node(vm, call, 0)?, read_markup(vm, call.arg(1))?);
-    with_element(vm, call, |vm, _| Ok(parser::parse_fragment(Dom::of(vm).factory.clone(), context, &html).into()))
+    let factory = Dom::of(vm).factory.clone();
+    with_element(vm, call, |vm, _| parser::parse_fragment(vm, factory, context, &html).map(Value::from))
 }
 
 /// `(document, html)`
@@ -317,7 +328,7 @@ fn start_page(vm: &mut Vm, call: Call) -> Completion<Value> {
 fn continue_page(vm: &mut Vm, call: Call) -> Completion<Value> {
     let (written, dom) = (read_markup(vm, call.arg(0))?, Dom::changing(vm));
     let parser = dom.parser.take();
-    let script = parser.as_ref().and_then(|parser| parser.next_script(&written));
+    let script = parser.as_ref().map_or(Ok(None), |parser| parser.next_script(vm, &written))?;
     let inserted = array(vm, parser.iter().flat_map(PageParser::take_insertions));
     dom.parser.replace(parser.filter(|_| script.is_some()));
     Ok(vm.new_record([("inserted", inserted), ("script", nullable(script))]).into())
@@ -327,7 +338,7 @@ fn continue_page(vm: &mut Vm, call: Call) -> Completion<Value> {
 fn write_to_page(vm: &mut Vm, call: Call) -> Completion<Value> {
     let (written, dom) = (read_markup(vm, call.arg(0))?, Dom::changing(vm));
     let parser = dom.parser.borrow();
-    let (script, rest) = parser.as_ref().map(|parser| parser.write(&written)).unwrap_or_default();
+    let (script, rest) = parser.as_ref().map(|parser| parser.write(vm, &written)).transpose()?.unwrap_or_default();
     let (inserted, rest) = (array(vm, parser.iter().flat_map(PageParser::take_insertions)), vm.new_string(&rest));
     Ok(vm.new_record([("inserted", inserted), ("script", nullable(script)), ("rest", rest.into())]).into())
 }

@@ -6,25 +6,36 @@ use std::rc::Rc;
 
 use html5ever::buffer_queue::BufferQueue;
 use html5ever::interface::{ElementFlags, NodeOrText, QuirksMode, TreeSink};
-use html5ever::tendril::{StrTendril, TendrilSink};
+use html5ever::tendril::StrTendril;
+use html5ever::tokenizer::TokenizerOpts;
 use html5ever::{Attribute, ParseOpts, Parser, QualName, TokenizerResult, driver};
 
 use super::factory::Factory;
 use super::tree::{self, Kind, NodeRef, qualified};
 use crate::heap::{Trace, Tracer};
+use crate::runtime::{Completion, Vm};
+
+/// Deep nesting makes parsing quadratic, so markup is read in pieces with a check of the limits after each.
+const PIECE_BYTES: usize = 1024;
+const STEPS_PER_BYTE: usize = 16;
 
 /// Fills an empty document. Its scripts never run.
-pub fn parse_document(factory: Rc<Factory>, document: NodeRef, html: &str) {
-    driver::parse_document(Builder::new(factory, document, false), ParseOpts::default()).one(html);
+pub fn parse_document(vm: &mut Vm, factory: Rc<Factory>, document: NodeRef, html: &str) -> Completion<()> {
+    PageParser(driver::parse_document(Builder::new(factory, document, false), options())).read_all(vm, html)
 }
 
 /// The nodes that `html` stands for inside the element `context`, in a new fragment. Its scripts never run.
-pub fn parse_fragment(factory: Rc<Factory>, context: NodeRef, html: &str) -> NodeRef {
+pub fn parse_fragment(vm: &mut Vm, factory: Rc<Factory>, context: NodeRef, html: &str) -> Completion<NodeRef> {
     let (document, fragment) = (factory.new_node(Kind::Document), factory.new_node(Kind::Fragment));
     let builder = Builder::new(factory, document, false);
-    driver::parse_fragment_for_element(builder, ParseOpts::default(), context, true, None).one(html);
+    PageParser(driver::parse_fragment_for_element(builder, options(), context, true, None)).read_all(vm, html)?;
     document.first_child().inspect(|root| move_children(root, fragment));
-    fragment
+    Ok(fragment)
+}
+
+/// Left on, it would drop a U+FEFF at the start of any piece.
+fn options() -> ParseOpts {
+    ParseOpts { tokenizer: TokenizerOpts { discard_bom: false, ..TokenizerOpts::default() }, ..ParseOpts::default() }
 }
 
 fn move_children(from: &NodeRef, to: NodeRef) {
@@ -33,40 +44,58 @@ fn move_children(from: &NodeRef, to: NodeRef) {
     }
 }
 
+fn drain(input: &BufferQueue) -> String {
+    std::iter::from_fn(|| input.pop_front()).map(String::from).collect()
+}
+
 pub struct PageParser(Parser<Builder>);
 
 impl PageParser {
     pub fn new(factory: Rc<Factory>, document: NodeRef, html: &str) -> PageParser {
-        let parser = driver::parse_document(Builder::new(factory, document, true), ParseOpts::default());
-        parser.input_buffer.push_back(html.into());
+        let parser = driver::parse_document(Builder::new(factory, document, true), options());
+        parser.input_buffer.push_back(html.trim_start_matches('\u{feff}').into());
         PageParser(parser)
     }
 
     /// Parses `written` and then the page, as far as the end of the next script. With no script left, it ends.
-    pub fn next_script(&self, written: &str) -> Option<NodeRef> {
+    pub fn next_script(&self, vm: &mut Vm, written: &str) -> Completion<Option<NodeRef>> {
         self.0.input_buffer.push_front(written.into());
-        let script = self.feed(&self.0.input_buffer);
+        let script = self.feed(vm, &self.0.input_buffer)?;
         if script.is_none() {
             self.0.tokenizer.end();
         }
-        script
+        Ok(script)
+    }
+
+    fn read_all(&self, vm: &mut Vm, html: &str) -> Completion<()> {
+        self.0.input_buffer.push_back(html.into());
+        while self.next_script(vm, "")?.is_some() {}
+        Ok(())
     }
 
     /// Parses `written` alone, at the point that the page has reached. Gives its first script, and what follows that.
-    pub fn write(&self, written: &str) -> (Option<NodeRef>, String) {
+    pub fn write(&self, vm: &mut Vm, written: &str) -> Completion<(Option<NodeRef>, String)> {
         let input = BufferQueue::default();
         input.push_back(written.into());
-        (self.feed(&input), std::iter::from_fn(|| input.pop_front()).map(String::from).collect())
+        Ok((self.feed(vm, &input)?, drain(&input)))
     }
 
-    fn feed(&self, input: &BufferQueue) -> Option<NodeRef> {
-        loop {
-            match self.0.tokenizer.feed(input) {
-                TokenizerResult::Script(script) => return Some(script),
-                TokenizerResult::EncodingIndicator(_) => {}
-                TokenizerResult::Done => return None,
+    fn feed(&self, vm: &mut Vm, input: &BufferQueue) -> Completion<Option<NodeRef>> {
+        let piece = BufferQueue::default();
+        while let Some(mut text) = input.pop_front() {
+            let length = text.floor_char_boundary(PIECE_BYTES) as u32;
+            piece.push_back(text.subtendril(0, length));
+            text.pop_front(length);
+            input.push_front(text);
+            let result = self.0.tokenizer.feed(&piece);
+            let unread = if matches!(result, TokenizerResult::Done) { String::new() } else { drain(&piece) };
+            vm.charge((length as usize).saturating_sub(unread.len()) * STEPS_PER_BYTE)?;
+            input.push_front(unread.into());
+            if let TokenizerResult::Script(script) = result {
+                return Ok(Some(script));
             }
         }
+        Ok(None)
     }
 
     /// The nodes that have entered the tree since the last call.
