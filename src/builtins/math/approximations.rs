@@ -1,9 +1,11 @@
 //! The everyday functions whose last digit `libm` rounds differently from V8.
 //!
 //! Each shrinks its argument to a narrow range and evaluates a polynomial there. The coefficients, the cut-offs and the
-//! order of the additions all decide that digit, so they are the ones V8 inherits from fdlibm.
+//! order of the additions all decide that digit, so they are the ones that V8 inherits. The credit for them goes to
+//! fdlibm, Sun Microsystems' maths library, and for the cube root's to its FreeBSD descendant.
 
 use std::f64::consts::{E, FRAC_2_PI, FRAC_PI_4, LOG10_E};
+use std::ops::RangeInclusive;
 
 /// The sign, the exponent and the top twenty bits of the fraction. Cut-offs are given in these terms.
 fn high_word(x: f64) -> u32 {
@@ -30,20 +32,25 @@ pub fn log(x: f64) -> f64 {
     const LN_2: (f64, f64) = (0.6931471803691238, 1.9082149292705877e-10);
     const ODD_TERMS: [f64; 4] = [0.6666666666666735, 0.2857142874366239, 0.1818357216161805, 0.14798198605116586];
     const EVEN_TERMS: [f64; 3] = [0.3999999999940942, 0.22222198432149784, 0.15313837699209373];
+    // These are the top twenty bits of a fraction.
+    const ROOT_TWO: u32 = 0x6_A09C;
+    const ALMOST_TWO: u32 = 0xF_FFFE;
+    const FAR_FROM_ONE: RangeInclusive<u32> = 0x6_147A..=0x6_B851;
     if !(x > 0.0 && x.is_finite()) {
         return libm::log(x);
     }
     let (half, exponent) = libm::frexp(x);
     let leading = high_word(half) & 0xF_FFFF;
-    let exceeds_root_two = leading >= 0x6_A09C;
+    let exceeds_root_two = leading >= ROOT_TWO;
     let (f, k) = if exceeds_root_two { (half - 1.0, exponent) } else { (2.0 * half - 1.0, exponent - 1) };
     let (whole, tail) = (f64::from(k) * LN_2.0, f64::from(k) * LN_2.1);
     let s = f / (2.0 + f);
     let (s2, s4) = (s * s, (s * s) * (s * s));
     let series = s2 * polynomial(s4, ODD_TERMS) + s4 * polynomial(s4, EVEN_TERMS);
     let shortfall = match leading {
-        0 | 0xF_FFFE.. => f * f * (0.5 - (1.0 / 3.0) * f) - tail,
-        0x6_147A..=0x6_B851 => 0.5 * f * f - (s * (0.5 * f * f + series) + tail),
+        // So close to a power of two, three terms of the plain series in f are enough.
+        0 | ALMOST_TWO.. => f * f * (0.5 - (1.0 / 3.0) * f) - tail,
+        _ if FAR_FROM_ONE.contains(&leading) => 0.5 * f * f - (s * (0.5 * f * f + series) + tail),
         _ => s * (f - series) - tail,
     };
     whole - (shortfall - f)
@@ -106,19 +113,31 @@ const COSINE_TERMS: [f64; 6] = [
 /// The sine of `angle` plus some right angles.
 fn sine_after_turning(angle: f64, right_angles: u32) -> f64 {
     let (quadrant, x, tail) = reduce(angle);
-    let (quadrant, x2) = (quadrant + right_angles, x * x);
-    let magnitude = if quadrant % 2 == 0 {
-        x - ((x2 * (0.5 * tail - x2 * x * polynomial(x2, SINE_TERMS)) - tail) - x2 * x * SINE_CUBED_TERM)
-    } else {
-        // Taking about x^2/2 from both the one and x^2/2 makes both subtractions exact.
-        let common = match high_word(x.abs()) {
-            ..0x3FD3_3333 => 0.0,
-            word @ ..=0x3FE9_0000 => from_high_word(word) / 4.0,
-            _ => 0.28125,
-        };
-        (1.0 - common) - ((0.5 * x2 - common) - (x2 * (x2 * polynomial(x2, COSINE_TERMS)) - x * tail))
+    match (quadrant + right_angles) % 4 {
+        0 => small_sine(x, tail),
+        1 => small_cosine(x, tail),
+        2 => -small_sine(x, tail),
+        _ => -small_cosine(x, tail),
+    }
+}
+
+/// Of `x + tail`, which is within half a right angle of zero.
+fn small_sine(x: f64, tail: f64) -> f64 {
+    let (square, cube) = (x * x, x * x * x);
+    let beyond_cube = square * (0.5 * tail - cube * polynomial(square, SINE_TERMS)) - tail;
+    x - (beyond_cube - cube * SINE_CUBED_TERM)
+}
+
+fn small_cosine(x: f64, tail: f64) -> f64 {
+    let square = x * x;
+    // Taking about x^2/2 from both the one and x^2/2 makes both subtractions exact.
+    let common = match high_word(x.abs()) {
+        word if word < high_word(0.3) => 0.0,
+        word if word <= high_word(25.0 / 32.0) => from_high_word(word) / 4.0,
+        _ => 9.0 / 32.0,
     };
-    if quadrant % 4 < 2 { magnitude } else { -magnitude }
+    let beyond_square = square * (square * polynomial(square, COSINE_TERMS)) - x * tail;
+    (1.0 - common) - ((0.5 * square - common) - beyond_square)
 }
 
 /// The nearest number of right angles, and what is left over as the sum of a double and its rounding error.

@@ -1,4 +1,6 @@
 //! The hyperbolic functions and their inverses. Each range has the identity that loses least precision there.
+//!
+//! The choice of identities and of the ranges' ends decides the last digit, so it is fdlibm's, which V8 inherits.
 
 use std::f64::consts::LN_2;
 
