@@ -92,6 +92,6 @@ pub(super) fn frame_lines(vm: &mut Vm, runs: &[Run]) -> Vec<String> {
 }
 
 fn frame_line(vm: &mut Vm, site: &CallSite) -> String {
-    let location = short_name(vm, &site.location());
+    let location = site.location_with(|source| short_name(vm, &source.name));
     site.title(vm).map_or_else(|| format!("at {location}"), |title| format!("at {title} ({location})"))
 }

@@ -5,12 +5,14 @@ use std::sync::{Arc, OnceLock};
 /// A long line gets an anchor every so many bytes, so that finding a column in minified code stays cheap.
 const ANCHOR_SPACING: usize = 1024;
 
-/// A program's text, and the name that stack traces give it.
+/// A program's text, and its name.
 pub struct Source {
     pub name: String,
     pub text: String,
     /// Library code of ours, whose frames stay out of the user's way.
     pub is_internal: bool,
+    /// A loader that knows it by a URL, as Node does an ES module, says so here.
+    pub url: OnceLock<String>,
     anchors: OnceLock<Vec<(usize, LineColumn)>>,
 }
 
@@ -23,11 +25,20 @@ pub struct LineColumn {
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Source> {
-        Arc::new(Source { name: name.into(), text: text.into(), is_internal: false, anchors: OnceLock::new() })
+        Source::shared(name.into(), text.into(), false)
     }
 
     pub fn internal(name: impl Into<String>, text: impl Into<String>) -> Arc<Source> {
-        Arc::new(Source { name: name.into(), text: text.into(), is_internal: true, anchors: OnceLock::new() })
+        Source::shared(name.into(), text.into(), true)
+    }
+
+    fn shared(name: String, text: String, is_internal: bool) -> Arc<Source> {
+        Arc::new(Source { name, text, is_internal, url: OnceLock::new(), anchors: OnceLock::new() })
+    }
+
+    /// What an error's `stack` calls it.
+    pub fn url_or_name(&self) -> &str {
+        self.url.get().unwrap_or(&self.name)
     }
 
     pub fn locate(&self, offset: u32) -> LineColumn {

@@ -245,8 +245,12 @@ impl CallSite {
 
     /// `file:1:2`, or `<anonymous>` for a native.
     pub fn location(&self) -> String {
+        self.location_with(|source| source.url_or_name().to_owned())
+    }
+
+    pub fn location_with(&self, name: impl FnOnce(&Source) -> String) -> String {
         match self.source().zip(self.line_column()) {
-            Some((source, LineColumn { line, column })) => format!("{}:{line}:{column}", source.name),
+            Some((source, LineColumn { line, column })) => format!("{}:{line}:{column}", name(&source)),
             None => self.promise_index().map_or_else(|| "<anonymous>".to_owned(), |index| format!("index {index}")),
         }
     }

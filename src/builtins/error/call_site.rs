@@ -61,7 +61,7 @@ fn is_promise_all(vm: &mut Vm, call: Call) -> Completion<Value> {
 }
 
 fn file_name(vm: &mut Vm, call: Call) -> Completion<Value> {
-    text(vm, call, |site, _| Some(site.source()?.name.clone()))
+    text(vm, call, |site, _| Some(site.source()?.url_or_name().to_owned()))
 }
 
 fn eval_origin(vm: &mut Vm, call: Call) -> Completion<Value> {

@@ -139,6 +139,9 @@ fn compile(vm: &mut Vm, path: &Path, source: &Arc<Source>) -> Completion<Compile
             _ => Err(error),
         }),
     };
+    if let Ok(Compiled::Module(script)) = &compiled {
+        script.source.url.get_or_init(|| url_from_path(path));
+    }
     compiled.map_err(|error| throw_syntax_error(vm, source, error))
 }
 
