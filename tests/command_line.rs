@@ -1,38 +1,13 @@
 //! The `loopscope` command as a person meets it: exit codes, diagnostics, limits and confinement.
 
-use std::fs;
-use std::io::Write;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+mod command;
 
-struct Finished {
-    code: i32,
-    stdout: String,
-    stderr: String,
-}
+use std::path::Path;
 
-fn run_in(folder: &Path, arguments: &[&str], input: &str) -> Finished {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_loopscope"));
-    command.current_dir(folder).args(arguments).env("SAMPLE", "ours");
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-    let output = child.wait_with_output().unwrap();
-    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Finished { code: output.status.code().unwrap(), stdout, stderr }
-}
+use command::{Finished, folder_of, run_in};
 
 fn eval(code: &str, options: &[&str]) -> Finished {
     run_in(Path::new(env!("CARGO_TARGET_TMPDIR")), &[&["-e", code], options].concat(), "")
-}
-
-fn folder_of(name: &str, files: &[(&str, &[u8])]) -> PathBuf {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
-    fs::remove_dir_all(&folder).ok();
-    for (path, contents) in files {
-        fs::create_dir_all(folder.join(path).parent().unwrap()).unwrap();
-        fs::write(folder.join(path), contents).unwrap();
-    }
-    folder
 }
 
 #[test]
@@ -134,4 +109,20 @@ fn neither_links_nor_parents_lead_out_of_bounds() {
     }
     assert_eq!(attempt("--allow-write", "app/out", "write", "out/new"), "allowed\n");
     assert!(!folder.join("other/new").exists());
+}
+
+#[test]
+fn completions_know_the_commands_and_their_options() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        let script = run_in(Path::new("."), &["completions", shell], "").stdout;
+        assert!(script.contains("repl") && script.contains("max-frames"), "{shell}");
+    }
+}
+
+#[test]
+fn a_stack_names_a_module_by_its_url_and_a_diagnostic_by_its_path() {
+    let program = b"console.log(new Error().stack.includes(`at ${import.meta.url}:1:13`));\nnull.name;";
+    let run = run_in(&folder_of("url", &[("my module.mjs", program)]), &["my module.mjs"], "");
+    assert_eq!(run.stdout, "true\n");
+    assert!(run.stderr.contains("at my module.mjs:2:6"), "{}", run.stderr);
 }

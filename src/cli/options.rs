@@ -120,7 +120,10 @@ impl RunOptions {
     fn apply_to(&self, mut settings: Settings) -> Usage<Settings> {
         let folder = env::current_dir().map_err(|error| format!("cannot find the current folder: {error}"))?;
         if let Some(scenario) = self.scenario.as_ref().filter(|scenario| !scenario.is_file()) {
-            return Err(format!("there is no scenario file {}", scenario.display()));
+            return Err(match scenario.is_dir() {
+                true => format!("the scenario {} is a folder; name a file in it", scenario.display()),
+                false => format!("there is no scenario file {}", scenario.display()),
+            });
         }
         settings.scenario_file = self.scenario.as_ref().map(|path| folder.join(path));
         let seed = self.schedule.as_ref().map(|schedule| schedule.seed).or(self.seed);

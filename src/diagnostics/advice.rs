@@ -5,9 +5,11 @@ use std::sync::Arc;
 use loopscope_grammar::ast::{Class, Function, Pattern, PatternKind};
 use loopscope_grammar::visit::{self, Visit};
 
+use super::Location;
 use crate::hosts::{Environment, HostKind};
 use crate::runtime::{Completion, Vm};
 use crate::stack::Run;
+use crate::system::explain_pasted_mark;
 
 const LEFT_OUT: &str = "Temporal Atomics SharedArrayBuffer WebAssembly ShadowRealm DisposableStack \
     AsyncDisposableStack SuppressedError Worker SharedWorker WebSocket EventSource BroadcastChannel ReadableStream \
@@ -25,6 +27,9 @@ pub(super) fn for_error(vm: &mut Vm, headline: &str, runs: &[Run]) -> Completion
         let depth: usize = runs.iter().map(|run| run.sites.len() * run.count).sum();
         let remedy = if 2 * depth > vm.options().max_frames { "; if not, --max-frames allows more" } else { "" };
         return Ok(Some(format!("the stack is {depth} calls deep, so a recursion probably never ends{remedy}")));
+    }
+    if let Some(advice) = Location::of_innermost(runs).and_then(|place| explain_fence(&place)) {
+        return Ok(Some(advice.to_owned()));
     }
     let method = headline.strip_suffix(" is not a function").and_then(|callee| callee.rsplit('.').next());
     if let Some(method) = method.filter(|method| LEFT_OUT_METHODS.contains(method)) {
@@ -44,6 +49,13 @@ pub(super) fn for_error(vm: &mut Vm, headline: &str, runs: &[Run]) -> Completion
         }
         _ => return Ok(similar_name(vm, name, runs)?.map(|similar| format!("did you mean `{similar}`?"))),
     }))
+}
+
+/// Fences make valid JavaScript, a call of an empty string with the code as its template, which fails only when it runs.
+fn explain_fence(place: &Location) -> Option<&'static str> {
+    let text = &place.source.text;
+    let line_start = text[..text.floor_char_boundary(place.start as usize)].rfind('\n').map_or(0, |end| end + 1);
+    [text.as_str(), &text[line_start..]].into_iter().find_map(|start| explain_pasted_mark(start.trim_start()))
 }
 
 /// The nearest among the globals and the names in the file. Case counts for least.

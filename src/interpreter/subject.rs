@@ -62,6 +62,9 @@ fn render(expression: &Expression, text: &str) -> String {
         E::Null | E::Boolean(_) | E::This | E::RegExp(_) | E::BigInt { .. } => written.to_owned(),
         E::Number(number) => crate::runtime::number_to_string(*number),
         E::String(units) => format!("\"{}\"", String::from_utf16_lossy(units)),
+        E::Template(template) if template.expressions.is_empty() => {
+            format!("\"{}\"", String::from_utf16_lossy(template.strings[0].cooked.as_deref().unwrap_or_default()))
+        }
         E::Member(member) => {
             let (object, dot) = (render(&member.object, text), if member.optional { "?." } else { "." });
             match &member.property {

@@ -5,6 +5,7 @@ mod disk;
 mod files;
 mod memory;
 mod output;
+mod pasted;
 mod remembered;
 
 pub use confinement::{Access, Confined, Refused};
@@ -12,4 +13,5 @@ pub use disk::Disk;
 pub use files::{Change, FileKind, Files, Metadata, decode, normalize};
 pub use memory::MemoryFiles;
 pub use output::{Captured, Output, StandardStreams, Stream};
+pub use pasted::explain_pasted_mark;
 pub use remembered::Remembered;

@@ -45,7 +45,7 @@ fn entry(vm: &mut Vm) -> Completion<Value> {
     let path = Path::new(&source.name);
     let kind = match HostKind::required_by(path) {
         Some(_) => "page",
-        None if path.extension().is_some_and(|extension| extension == "mjs") => "module",
+        None if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("mjs")) => "module",
         None => "classic",
     };
     let [name, text, kind] = [&source.name, &source.text, kind].map(|text| vm.new_string(text).into());

@@ -10,7 +10,7 @@ pub use route::{DEFAULT_LATENCY, Reply, Route};
 use self::fields::{Field, Parsed};
 use super::{HostKind, parse_duration};
 use crate::event_loop::Time;
-use crate::system::Files;
+use crate::system::{Files, explain_pasted_mark};
 
 #[derive(Clone, Debug, Default)]
 pub struct Scenario {
@@ -49,7 +49,7 @@ impl Scenario {
     }
 
     pub fn parse(text: &str) -> Result<Scenario, String> {
-        let json = serde_json::from_str(text).map_err(|error| format!("not JSON: {error}"))?;
+        let json = serde_json::from_str(text).map_err(|error| explain_bad_json(text, &error))?;
         let root = Field::root(&json).with_keys(&["routes", "events", "answers", "host", "until", "seed"])?;
         let mut events = root.list("events", user_event)?;
         events.sort_by_key(|event| event.at);
@@ -62,6 +62,18 @@ impl Scenario {
             seed: root.optional("seed", |seed| seed.expect("a whole number, zero or more", seed.value.as_u64()))?,
         })
     }
+}
+
+fn explain_bad_json(text: &str, error: &serde_json::Error) -> String {
+    let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+    let rest = &line[line.floor_char_boundary(error.column().saturating_sub(1))..];
+    let cause = explain_pasted_mark(rest).or(match rest.as_bytes() {
+        [] if text.trim().is_empty() => Some("the file is empty, and the least that it can hold is {}"),
+        [b'/', b'/' | b'*', ..] | [b'#', ..] => Some("JSON has no comments"),
+        [b'\'', ..] => Some("JSON needs double quotes"),
+        _ => None,
+    });
+    format!("not JSON: {error}{}", cause.map(|cause| format!("; {cause}")).unwrap_or_default())
 }
 
 fn user_event(event: Field) -> Parsed<UserEvent> {

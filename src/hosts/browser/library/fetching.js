@@ -25,8 +25,13 @@ function fetchSource(url, receive) {
     return void send({ method: 'GET', url }, (reply) => receive(toSource(reply)));
   }
   const file = page.readFile(parts.pathname) ?? null;
-  if (!file)
-    page.warn(`cannot load ${parts.pathname}`, 'put the file beside the page, or give the scenario a route for it');
+  if (!file) {
+    const startsWithCurlyQuote = /\/%E2%80%9[89CD]/.test(parts.pathname);
+    const help = startsWithCurlyQuote
+      ? 'the name is in curly quotes, where straight ones are needed'
+      : 'put the file beside the page, or give the scenario a route for it';
+    page.warn(`cannot load ${parts.pathname}`, help);
+  }
   deliver(file);
 }
 
