@@ -2,6 +2,7 @@
 
 mod completions;
 mod explore;
+mod inspect;
 mod options;
 mod quantities;
 mod repl;
@@ -43,6 +44,9 @@ enum Command {
     /// Compare programs with their NAME.out and NAME.exit
     #[command(after_help = test::EXAMPLES)]
     Test(test::Test),
+    /// Show one stage of the interpreter: tokens, ast, scopes or tree
+    #[command(after_help = inspect::EXAMPLES)]
+    Inspect(inspect::Inspect),
     /// Find every result that timing can give a program
     #[command(after_help = explore::EXAMPLES)]
     Explore(explore::Explore),
@@ -62,6 +66,7 @@ pub fn main() -> i32 {
         Command::Run(command) => command.execute(),
         Command::Trace(command) => command.execute(),
         Command::View(command) => command.execute(),
+        Command::Inspect(command) => command.execute(),
         Command::Test(command) => command.execute(),
         Command::Explore(command) => command.execute(),
         Command::Repl(command) => command.execute(),

@@ -78,7 +78,7 @@ pub struct RunOptions {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Host {
+pub enum Host {
     Node,
     Browser,
 }

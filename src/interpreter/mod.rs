@@ -15,6 +15,7 @@ mod nodes;
 pub mod scopes;
 mod script;
 mod source;
+mod stages;
 mod subject;
 
 pub use code::Code;
@@ -24,3 +25,4 @@ pub use nodes::probes::Visible;
 pub use scopes::DEFAULT_EXPORT;
 pub use script::{Script, ScriptKind, Unit};
 pub use source::{LineColumn, Source};
+pub use stages::Stage;

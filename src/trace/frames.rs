@@ -27,6 +27,8 @@ pub struct Frame {
     statement: ast::Span,
     /// The head of each loop that it is in, and the rounds so far.
     loops: Vec<(ast::Span, u64)>,
+    /// The head of the innermost loop that it has left since that statement, as a suspending `for await` has.
+    last_loop: Option<ast::Span>,
     /// The id of the call, once it has been suspended or resumed.
     call: Option<u64>,
     is_suspending: bool,
@@ -44,7 +46,7 @@ impl Recorder {
     pub(super) fn enter(&mut self, vm: &Vm, resumed: Option<Instance<Coroutine>>) {
         let [outer @ .., activation] = vm.activations() else { return };
         let code = labels::own_code(activation.callee().into());
-        if code.is_none() && !is_notable_builtin(*activation, outer.last().copied()) {
+        if code.is_none() && !is_notable_builtin(vm, *activation, outer.last().copied()) {
             return;
         }
         let suspended = resumed.and_then(|coroutine| self.closures.suspended.remove(&coroutine.object()));
@@ -99,6 +101,7 @@ impl Recorder {
             memory,
             statement: code.map(|code| code.span()).unwrap_or_default(),
             loops: Vec::new(),
+            last_loop: None,
             call: resumes,
             is_suspending: false,
         });
@@ -126,7 +129,7 @@ impl Recorder {
         };
         self.update_variables(vm, variables);
         self.show_page_if_changed(vm);
-        self.frames.last_mut().into_iter().for_each(|frame| frame.statement = span);
+        self.frames.last_mut().into_iter().for_each(|frame| (frame.statement, frame.last_loop) = (span, None));
         let at = self.span(code.source(), span);
         self.emit(Event::Step { at });
     }
@@ -174,7 +177,9 @@ impl Recorder {
 
     pub(super) fn leave_loop(&mut self, vm: &Vm) {
         self.unfold_after(vm, Extent::Loop);
-        self.frames.last_mut().and_then(|frame| frame.loops.pop());
+        if let Some(frame) = self.frames.last_mut() {
+            frame.last_loop = frame.last_loop.or(frame.loops.pop().map(|(head, _)| head));
+        }
     }
 
     pub(super) fn suspend(
@@ -185,13 +190,16 @@ impl Recorder {
         is_await: bool,
         operand: Value,
     ) {
-        let is_shown = |frame: &Frame| frame.depth == vm.activations().len();
-        let Some(mut frame) = self.frames.pop_if(|frame| is_shown(frame)) else { return };
+        let Some(mut frame) = self.frames.pop_if(|frame| frame.depth == vm.activations().len()) else { return };
         if let Some(code) = frame.code {
             self.refresh_touched_cells(vm, &frame);
-            let span = at.unwrap_or(frame.statement);
+            let span = at.unwrap_or(frame.last_loop.unwrap_or(frame.statement));
             let text = &code.source().text[span.start as usize..span.end as usize];
-            let waits = labels::one_line(text.strip_prefix("await").or(text.strip_prefix("yield")).unwrap_or(text));
+            let waits = match text.strip_prefix("await").or(text.strip_prefix("yield")) {
+                Some(operand) => labels::one_line(operand),
+                None if text.starts_with("for") => "the iterator's next value".to_owned(),
+                None => labels::one_line(text),
+            };
             let (at, value) = (self.span(code.source(), span), self.preview(vm, operand));
             let (id, kind) =
                 (frame.call.unwrap_or_else(|| self.closures.next_id()), if is_await { "await" } else { "yield" });
@@ -213,12 +221,16 @@ impl Recorder {
 }
 
 /// A built-in is shown if the program called it, or gave it to the loop to call.
-fn is_notable_builtin(builtin: Activation, caller: Option<Activation>) -> bool {
+fn is_notable_builtin(vm: &Vm, builtin: Activation, caller: Option<Activation>) -> bool {
     let callee = builtin.callee();
     match caller {
-        Some(caller) => {
-            labels::own_code(caller.callee().into()).is_some() && callee.code().is_none_or(|code| !code.is_top_level())
-        }
+        Some(caller) if labels::own_code(caller.callee().into()).is_none() => false,
+        // A library's top level and its nameless getters only load it, and a symbol's method serves some syntax.
+        Some(_) => match (callee.code(), callee.native()) {
+            (Some(code), _) => !code.is_top_level() && (builtin.argument_count() > 0 || !code.name().is_empty()),
+            (_, Some(native)) => !native.name.starts_with("@@") || vm.monitoring.expression.get().is_some(),
+            _ => true,
+        },
         None => callee.native().is_some_and(|native| !native.name.is_empty()),
     }
 }

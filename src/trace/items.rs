@@ -54,6 +54,12 @@ pub struct Running {
     pub steps: u64,
 }
 
+impl Items {
+    pub fn is_in_script(&self) -> bool {
+        self.running.last().is_some_and(|running| running.kind == Kind::Script)
+    }
+}
+
 impl Recorder {
     pub(super) fn schedule(&mut self, vm: &Vm, task: &Task) {
         let item = self.describe_task(vm, task);
@@ -220,7 +226,8 @@ impl Recorder {
     }
 
     pub(super) fn wait(&mut self, until: Time) {
-        if self.items.running.is_empty() {
+        // With a task ready, the wait stands for code that ran slowly.
+        if self.items.running.is_empty() && self.items.task_queue.is_empty() {
             self.report_dropped_frames();
             self.announce_phase();
             self.emit(Event::Idle { until: Moment(until) });

@@ -6,7 +6,7 @@ use super::event::{Api, Item, Kind, Listen, Moment, Span};
 use super::recorder::Recorder;
 use super::{page, preview};
 use crate::builtins::promise::Reaction;
-use crate::event_loop::{Listener, Task, TaskKind, Time};
+use crate::event_loop::{Listener, Place, Task, TaskKind, Time};
 use crate::heap::{Gc, Instance, Value};
 use crate::hosts::scenario::Action;
 use crate::hosts::web::network::url_of;
@@ -25,7 +25,7 @@ impl Recorder {
         let origin = task.origin.map(|place| (place, ast::Span { start: place.offset, end: place.offset }));
         let at = self.current_span(vm).or_else(|| origin.map(|(place, span)| self.span(place.source(), span)));
         let call = vm.monitoring.expression.get().zip(task.origin);
-        let call = call.and_then(|(span, place)| text_of(&place.code, span)).map(|text| one_line(&text));
+        let call = call.and_then(|(span, place)| text_of(&place.code, span));
         let (label, code) = self.label_of(vm, task.callback).unwrap_or_else(|| {
             let label = match kind {
                 Kind::Script => self.sources.relative_name(&Environment::of(vm).program.source.name),
@@ -77,6 +77,7 @@ impl Recorder {
 
     /// Also says why it was queued.
     pub(super) fn describe_job(&mut self, vm: &Vm, job: Job) -> (Item, &'static str) {
+        let is_from_loader = self.frames.is_empty() && self.items.is_in_script();
         let plain = |label: &str| new_item(Kind::Microtask, label.to_owned());
         let mut calling = |callback: Value, otherwise: &str| match self.label_of(vm, callback) {
             Some((label, code)) => Item { code, ..plain(&label) },
@@ -84,6 +85,7 @@ impl Recorder {
         };
         let (mut item, cause) = match job {
             Job::Callback(callback) => (calling(callback.into(), "work of a built-in"), "It is next in the queue"),
+            Job::Host(..) if is_from_loader => (plain("run the module"), "A module's body runs as a microtask"),
             Job::Host(..) => (plain("work of a built-in"), "It is next in the queue"),
             Job::FollowThenable { .. } => {
                 (plain("call then() on the result"), "A promise was resolved with another, which it must now follow")
@@ -187,7 +189,8 @@ pub fn declared_name(function: &FunctionScope) -> String {
 
 /// With the global that it was called on, as in `console.log`.
 pub fn builtin_name(vm: &Vm, activation: Activation) -> String {
-    let name = preview::name_of_function(vm, activation.callee()).unwrap_or_else(|| ANONYMOUS.to_owned());
+    let name = preview::name_of_function(vm, activation.callee()).or_else(|| name_at_call(vm));
+    let name = name.unwrap_or_else(|| ANONYMOUS.to_owned());
     if activation.is_constructing() {
         return format!("new {name}");
     }
@@ -195,6 +198,13 @@ pub fn builtin_name(vm: &Vm, activation: Activation) -> String {
     let this = activation.this().filter(|this| this.is_object() && !this.is(global.into()) && !name.contains(' '));
     let holder = this.and_then(|this| global.shape().properties().find(|&(slot, ..)| global.slot(slot).get().is(this)));
     holder.map(|(_, key, _)| format!("{key}.{name}")).unwrap_or(name)
+}
+
+/// What the program calls a function that has no name, such as a promise's `resolve`.
+fn name_at_call(vm: &Vm) -> Option<String> {
+    let call = text_of(&Place::current(vm)?.code, vm.monitoring.expression.get()?)?;
+    let (callee, _) = call.split_once('(')?;
+    callee.chars().all(|letter| letter.is_alphanumeric() || "_$.".contains(letter)).then(|| callee.to_owned())
 }
 
 /// Joins the lines, and cuts off what is too long.

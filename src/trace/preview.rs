@@ -6,7 +6,7 @@ use super::page;
 use super::sources::Sources;
 use crate::builtins::collections::{Map, Set};
 use crate::builtins::promise::Promise;
-use crate::heap::{Attributes, Class, JsString, Object, PropertyKey, Unpacked, Value};
+use crate::heap::{Attributes, Class, Flags, JsString, Object, PropertyKey, Unpacked, Value};
 use crate::hosts::console::inspect::number_text;
 use crate::runtime::Vm;
 
@@ -169,13 +169,14 @@ fn stored(vm: &Vm, object: Object, name: &str) -> Option<Value> {
 }
 
 pub fn name_of_function(vm: &Vm, function: Object) -> Option<String> {
-    let given = || stored(vm, function, "name")?.as_string().filter(|name| name.len() < LONGEST_TEXT);
-    let name = match (function.code(), function.native()) {
-        (Some(code), _) => code.name().to_string(),
-        (_, Some(native)) => native.full_name(),
-        _ => String::new(),
+    // Most functions never have their properties made.
+    let given = (!function.has(Flags::UNFINISHED)).then(|| stored(vm, function, "name")?.as_string()).flatten();
+    let name = match (given.filter(|name| name.len() < LONGEST_TEXT), function.code(), function.native()) {
+        (Some(name), ..) => name.to_string(),
+        (_, Some(code), _) => code.name().to_string(),
+        (.., native) => native?.full_name(),
     };
-    if name.is_empty() { given().map(|name| name.to_string()).filter(|name| !name.is_empty()) } else { Some(name) }
+    (!name.is_empty()).then_some(name)
 }
 
 /// The name of the nearest constructor.

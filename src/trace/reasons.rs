@@ -54,7 +54,7 @@ fn without_a_time(pending: &Pending, is_node: bool) -> &'static str {
 
 pub fn race(race: Race) -> &'static str {
     match race {
-        Race::Completion => "Real I/O takes a time that varies, so this may come earlier or later.",
+        Race::Completion => "In the real host this takes a time that varies, so it may come earlier or later.",
         Race::TimerAgainstReadyWork => "Whether the timer is due yet depends on how fast the code before it ran.",
         Race::CloseDeadlines => "Another timer is due so close to this one that slower code would swap them.",
         Race::TaskSource => "The browser is free to take either task source first.",

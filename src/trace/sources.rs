@@ -13,8 +13,8 @@ use crate::interpreter::Source;
 
 pub struct Sources {
     folder: PathBuf,
-    /// How the folder is spelled at the start of a URL and of a path.
-    prefixes: Vec<String>,
+    /// How the folder and the current one begin a URL and a path, each with its relative form.
+    prefixes: Vec<(String, String)>,
     known: Vec<Known>,
     /// By address. Holding the source keeps that from being used again.
     ids: FxHashMap<*const Source, (u32, Arc<Source>)>,
@@ -29,11 +29,15 @@ struct Known {
 impl Sources {
     pub fn new(program: &Program, settings: &Settings) -> Sources {
         let folder = program.path.as_deref().and_then(Path::parent).unwrap_or(&settings.current_folder).to_owned();
-        let prefixes = match folder.parent() {
-            Some(_) => vec![url_from_path(&folder) + "/", folder.join("").to_string_lossy().into_owned()],
-            None => Vec::new(),
-        };
-        Sources { folder, prefixes, known: Vec::new(), ids: FxHashMap::default() }
+        let mut sources =
+            Sources { folder: folder.clone(), prefixes: Vec::new(), known: Vec::new(), ids: FxHashMap::default() };
+        for base in [&folder, &settings.current_folder].into_iter().filter(|base| base.parent().is_some()) {
+            let relative = sources.relative_name(&base.to_string_lossy());
+            let relative = if relative.is_empty() { relative } else { relative + "/" };
+            let spellings = [url_from_path(base) + "/", base.join("").to_string_lossy().into_owned()];
+            sources.prefixes.extend(spellings.map(|prefix| (prefix, relative.clone())));
+        }
+        sources
     }
 
     /// Also says whether the source has only now been given its id.
@@ -73,13 +77,13 @@ impl Sources {
         parts.collect::<Vec<_>>().join("/")
     }
 
-    /// Makes the paths in a message relative, if they are beneath the program's folder.
+    /// Makes the paths in a message relative, if they are beneath the program's folder or the current one.
     pub fn without_folder(&self, text: &str) -> String {
         let mut text = text.to_owned();
         if text.contains(['/', '\\']) {
-            self.prefixes.iter().for_each(|prefix| text = text.replace(prefix, ""));
-            if self.folder == Path::new(&text) && !self.prefixes.is_empty() {
-                text = ".".to_owned();
+            for (prefix, relative) in &self.prefixes {
+                let is_the_folder = prefix.strip_suffix(['/', '\\']) == Some(&text);
+                text = if is_the_folder { format!("{relative}.") } else { text.replace(prefix, relative) };
             }
         }
         text

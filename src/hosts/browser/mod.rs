@@ -11,6 +11,7 @@ mod scripts;
 mod uncaught;
 
 pub use scheduler::{FRAME_INTERVAL, Scheduler};
+pub use scripts::compile_entry;
 
 use crate::builtins::error::ERROR;
 use crate::event_loop::TaskKind;

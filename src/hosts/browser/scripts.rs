@@ -25,6 +25,13 @@ fn compile(vm: &mut Vm, source: Value, kind: ScriptKind) -> Completion<Arc<Scrip
     program.compile(&source, kind).map_err(|error| throw_syntax_error(vm, &source, error))
 }
 
+/// The program, which is a lone script or module, as a page would compile it.
+pub fn compile_entry(vm: &mut Vm) -> Completion<Arc<Script>> {
+    let program = Environment::of(vm).program.clone();
+    let kind = if program.source.name.ends_with(".mjs") { ScriptKind::Module } else { ScriptKind::Classic };
+    program.compile(&program.source, kind).map_err(|error| throw_syntax_error(vm, &program.source, error))
+}
+
 /// `(source)`
 pub fn run_classic(vm: &mut Vm, call: Call) -> Completion<Value> {
     let script = compile(vm, call.arg(0), ScriptKind::Classic)?;

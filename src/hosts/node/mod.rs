@@ -12,7 +12,7 @@ pub mod timers;
 pub mod uncaught;
 mod web_host;
 
-pub use loader::{path_from_url, url_from_path};
+pub use loader::{compile_entry, path_from_url, url_from_path};
 pub use phases::NodeLoop;
 
 use crate::heap::Value;

@@ -12,6 +12,7 @@ mod elements;
 mod iteration;
 mod literals;
 mod operators;
+pub(super) mod outline;
 mod primitive;
 pub(super) mod probes;
 mod properties;
@@ -74,8 +75,8 @@ fn is_abrupt(result: &Completion<Value>) -> bool {
 pub(super) struct Node(Box<dyn Evaluate>);
 
 impl Node {
-    pub fn new(node: impl Evaluate) -> Node {
-        Node(Box::new(node))
+    pub fn new<T: Evaluate>(node: T) -> Node {
+        outline::label_if_outlining(Node(Box::new(node)), std::any::type_name::<T>())
     }
 }
 

@@ -23,6 +23,8 @@ pub struct Story {
     /// How far the clock will have jumped when the next task starts.
     idle_until: Option<Time>,
     last_start: Time,
+    /// The exception that the last frame ended with, if nothing has happened since.
+    unwinding: Option<String>,
 }
 
 impl Encoder for Story {
@@ -35,6 +37,9 @@ impl Encoder for Story {
     }
 
     fn encode(&mut self, bytes: &mut Vec<u8>, Moment(time): Moment, event: Event) {
+        if !matches!(event, Event::Pop(_)) {
+            self.unwinding = None;
+        }
         match event {
             Event::Source { name, text, .. } => {
                 let breaks = (1..).zip(text.encode_utf16()).filter(|&(_, unit)| unit == u16::from(b'\n'));
@@ -158,7 +163,9 @@ impl Story {
 
     fn pop(&mut self, bytes: &mut Vec<u8>, pop: Pop) {
         let (kind, name) = (self.levels.pop().flatten(), pop.name);
+        let is_passed_on = std::mem::replace(&mut self.unwinding, pop.error.map(str::to_owned)).as_deref() == pop.error;
         match (pop.error, pop.value) {
+            (Some(_), _) if is_passed_on => self.say(bytes, format_args!("← {name} does not catch it")),
             (Some(error), _) => self.say(bytes, format_args!("← {name} throws {error}")),
             _ if pop.suspends.is_some() => self.say(bytes, format_args!("← {name} is suspended")),
             (_, Some(value)) if kind == Some(FrameKind::Function) => {

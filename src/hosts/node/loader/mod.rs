@@ -69,6 +69,14 @@ pub(super) fn run_entry(vm: &mut Vm) -> Completion<()> {
     }
 }
 
+/// The program as `run_entry` would compile it.
+pub fn compile_entry(vm: &mut Vm) -> Completion<Arc<Script>> {
+    let environment = Environment::of(vm);
+    let (Compiled::CommonJs(script) | Compiled::Module(script)) =
+        compile(vm, &environment.entry_path(), &environment.program.source)?;
+    Ok(script)
+}
+
 fn evaluate_entry(vm: &mut Vm, module: Value) -> Completion<()> {
     let promise = modules::evaluate(vm, module.downcast().expect("`run_entry` queued a module"))?;
     vm.state::<Entry>().end.set(Some(promise));
