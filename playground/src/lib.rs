@@ -11,7 +11,7 @@ use loopscope::trace;
 use loopscope::viewer::Editor;
 
 /// A call takes room on the browser's own stack too, which WebAssembly cannot measure.
-const MAX_FRAMES: usize = 500;
+const MAX_FRAMES: usize = 512;
 /// Of the stack in linear memory, whose size `build` sets.
 const NATIVE_STACK: usize = 1 << 20;
 /// There is no real clock to time a run by, so an endless loop is stopped by counting.

@@ -17,7 +17,7 @@ export function drawHeap(run, step) {
   // Nearly every function uses another from the top level, and arrows to those would hide the ones that matter.
   const isWorthShowing = (/** @type {number} */ id) => {
     const cell = run.cells.get(id)?.values.at(step);
-    return cell !== undefined && !(cell.top && /^\[(\w*Function|class)\b/.test(cell.value));
+    return cell !== undefined && !(cell.top && /^(ƒ|class)/.test(cell.value));
   };
   const all = presentAt(run.closures.values(), step).filter(({ cells }) => cells.some(isWorthShowing));
   const running = run.steps[step].frame?.event.closure;
