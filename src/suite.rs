@@ -9,12 +9,24 @@ use rayon::prelude::*;
 
 use crate::hosts::{HostKind, Program, Settings, Surface};
 use crate::run::{Outcome, run};
+use crate::runtime::Options;
 use crate::system::{Captured, Disk, FileKind, Files, Stream};
 
-/// For a thread that runs a VM. Only the part that is used takes memory.
+/// For a thread that runs a VM, whatever its options. Only the part that is used takes memory.
 pub const THREAD_STACK: usize = 512 << 20;
-/// What a VM may use of that. The rest is for the parser and for dropping trees.
-pub const VM_STACK: usize = THREAD_STACK - (100 << 20);
+/// Beyond what the VM may use: for parsing, lowering and dropping the most deeply nested source.
+const STACK_MARGIN: usize = 32 << 20;
+const STACK_PER_FRAME: usize = 3 << 10;
+
+/// How much of its thread's stack a VM may use.
+pub fn vm_stack(options: &Options) -> usize {
+    options.max_frames.max(10_000).saturating_mul(STACK_PER_FRAME).min(THREAD_STACK - STACK_MARGIN)
+}
+
+/// For each of many threads, which must fit under a cap on address space together.
+pub fn thread_stack(options: &Options) -> usize {
+    vm_stack(options) + STACK_MARGIN
+}
 
 /// How much more than was expected a difference shows.
 const MOST_EXTRA_BYTES: usize = 4096;
@@ -84,24 +96,24 @@ fn search(folder: &Path, programs: &mut Vec<PathBuf>) -> io::Result<()> {
 }
 
 /// A pool whose threads have room for a VM. By default it has one for each core.
-pub fn threads(count: Option<usize>) -> io::Result<rayon::ThreadPool> {
+pub fn threads(count: Option<usize>, options: &Options) -> io::Result<rayon::ThreadPool> {
     rayon::ThreadPoolBuilder::new()
         .num_threads(count.unwrap_or(0))
-        .stack_size(THREAD_STACK)
+        .stack_size(thread_stack(options))
         .build()
         .map_err(io::Error::other)
 }
 
 /// Runs each on a VM of its own, on every core. The results keep the order of the programs.
 pub fn run_programs(programs: &[PathBuf], settings: &Settings) -> io::Result<Vec<TestResult>> {
-    let threads = rayon::ThreadPoolBuilder::new().stack_size(THREAD_STACK).build().map_err(io::Error::other)?;
+    let threads = threads(None, &settings.vm)?;
     let run_one = |path: &PathBuf| run_program(path, settings).map_err(|error| name_in_error(path, &error));
     threads.install(|| programs.par_iter().with_max_len(1).map(run_one).collect())
 }
 
 fn run_program(path: &Path, settings: &Settings) -> io::Result<TestResult> {
     let mut settings = settings.clone();
-    settings.vm.native_stack = VM_STACK;
+    settings.vm.native_stack = vm_stack(&settings.vm);
     settings.host = HostKind::required_by(path).unwrap_or(settings.host);
     let output = Rc::new(Captured::default());
     let surface = Surface { files: Rc::new(Disk), ..Surface::new(output.clone()) };

@@ -176,7 +176,9 @@ pub fn detach(value: Value) -> bool {
 
 /// Zeroed bytes, in a number that a program chose.
 pub fn allocate(vm: &mut Vm, length: u64) -> Completion<Vec<u8>> {
-    if length > MAX_LENGTH {
+    // A program may catch the failure of an absurd size, as in Node. A sensible one that does not fit meets the limit.
+    let is_absurd = length >= (vm.options().max_memory as u64).max(1 << 31);
+    if length > MAX_LENGTH || is_absurd || !crate::runtime::system_has_room(length as usize) {
         return Err(vm.range_error("Array buffer allocation failed"));
     }
     vm.reserve(length as usize)?;

@@ -43,11 +43,7 @@ fn to_locale_string(vm: &mut Vm, call: Call) -> Completion<Value> {
 
 fn to_string(vm: &mut Vm, call: Call) -> Completion<Value> {
     let (integer, radix) = (this_bigint(vm, call)?, to_radix(vm, call.arg(0))?);
-    let words = integer.bits() as usize / 64;
-    vm.reserve(integer.bits() as usize / radix.ilog2() as usize)?;
-    // Any radix but a power of two takes divisions, whose cost grows faster than the length.
-    vm.charge(words.saturating_mul(if radix.is_power_of_two() { 1 } else { words.isqrt() }))?;
-    Ok(vm.new_string(&integer.to_str_radix(radix)).into())
+    vm.bigint_to_digits(&integer, radix).map(|digits| vm.new_string(&digits).into())
 }
 
 fn width_and_integer(vm: &mut Vm, call: Call) -> Completion<(u64, crate::heap::BigInt)> {

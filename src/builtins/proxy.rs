@@ -177,7 +177,10 @@ impl Proxy {
     #[inline]
     fn trap(&self, vm: &mut Vm, name: &'static str) -> Completion<(Object, Option<Trap>)> {
         let (target, handler) = self.live_parts(vm, name)?;
-        let function = vm.get(handler, name)?;
+        // Handlers that are proxies themselves make this exponential without any call.
+        vm.charge(1)?;
+        let function = vm.scoped(|vm| vm.get(handler, name))?;
+        vm.pin(function);
         if !function.is_nullish() && !function.is_callable() {
             return Err(vm.property_is_not_callable(function, name, handler));
         }

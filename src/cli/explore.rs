@@ -65,8 +65,8 @@ impl SearchOptions {
         Options { max_schedules, jitter: self.jitter, seeds: self.seeds, skips: !self.no_skipping }
     }
 
-    pub fn threads(&self) -> Usage<rayon::ThreadPool> {
-        suite::threads(self.jobs.map(usize::from)).map_err(|error| error.to_string())
+    pub fn threads(&self, vm: &loopscope::runtime::Options) -> Usage<rayon::ThreadPool> {
+        suite::threads(self.jobs.map(usize::from), vm).map_err(|error| error.to_string())
     }
 }
 
@@ -74,13 +74,14 @@ impl Explore {
     pub fn execute(self) -> Usage<i32> {
         let mut settings = self.options.fixed_settings()?;
         settings.arguments = self.input.arguments.clone();
+        let threads = self.search.threads(&settings.vm)?;
         let explorer = Explorer::new(self.input.read()?, settings, self.search.options(), &Disk)?;
         // It draws nothing unless standard error is a terminal.
         let spinner = ProgressBar::new_spinner();
         let show_progress = |search: &Search| {
             spinner.set_message(format!("{} schedules, {} outcomes", search.schedules, search.outcome_count()));
         };
-        let report = self.search.threads()?.install(|| parallel::explore(&explorer, show_progress));
+        let report = threads.install(|| parallel::explore(&explorer, show_progress));
         spinner.finish_and_clear();
         let text = match self.format {
             Format::Text => report.to_text(&replay_command()),

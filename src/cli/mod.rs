@@ -11,6 +11,7 @@ mod server;
 mod test;
 mod trace;
 mod view;
+mod watchdog;
 
 use std::env;
 use std::io::{self, IsTerminal};

@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use loopscope::event_loop::{ClockKind, Schedule};
 use loopscope::hosts::{Chosen, HostKind, Settings};
-use loopscope::suite::VM_STACK;
+use loopscope::suite::vm_stack;
 use loopscope::system::Access;
 
 use super::{Usage, quantities};
@@ -151,7 +151,7 @@ impl RunOptions {
         settings.vm.max_frames = self.max_frames as usize;
         settings.vm.max_steps = self.max_steps;
         settings.vm.max_memory = self.max_memory;
-        settings.vm.native_stack = VM_STACK;
+        settings.vm.native_stack = vm_stack(&settings.vm);
         settings.vm.stress_collector = self.stress_collector;
 
         settings.variables = self.env.iter().filter_map(|entry| variable(entry)).collect();

@@ -4,16 +4,16 @@ use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::Args;
 use loopscope::Execution;
 use loopscope::event_loop::Hooks;
 use loopscope::hosts::{Program, Surface};
-use loopscope::system::{Disk, StandardStreams, decode};
+use loopscope::system::{Disk, StandardInput, StandardStreams, decode};
 
 use super::Usage;
 use super::options::RunOptions;
+use super::watchdog::Watchdog;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -48,9 +48,9 @@ impl Run {
         let mut settings = self.options.live_settings(self.input.file.as_deref())?;
         let program = self.input.read()?;
         settings.arguments = self.input.arguments;
-        settings.limits.interrupt = Some(watch_for_interrupt());
+        let _watchdog = Watchdog::start(&mut settings);
         let output = Rc::new(StandardStreams::default());
-        let surface = Surface { output, files: Rc::new(Disk), input: Box::new(io::stdin()) };
+        let surface = Surface { output, files: Rc::new(Disk), input: Box::new(StandardInput::default()) };
         let mut execution = Execution::new(program, Arc::new(settings), surface, Hooks::default());
         let outcome = execution.run();
         // The process is about to end, which frees a large heap faster than we could.
@@ -84,17 +84,4 @@ pub fn read_program(file: &Path) -> Usage<Arc<Program>> {
         _ if file.is_dir() => format!("{} is a folder; name a file in it", file.display()),
         _ => format!("cannot read {}: {error}", file.display()),
     })
-}
-
-/// Ctrl-C asks the run to stop and say where it was. A run that is blocked on input cannot, and is ended for it.
-pub fn watch_for_interrupt() -> Arc<AtomicBool> {
-    let flag = Arc::new(AtomicBool::new(false));
-    let shared = flag.clone();
-    let on_interrupt = move || {
-        shared.store(true, Ordering::Relaxed);
-        std::thread::sleep(std::time::Duration::from_millis(500));
-        std::process::exit(loopscope::EXIT_INTERRUPTED);
-    };
-    ctrlc::set_handler(on_interrupt).ok();
-    flag
 }

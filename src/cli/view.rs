@@ -1,21 +1,21 @@
 //! `loopscope view`
 
 use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use clap::Args;
 use loopscope::hosts::{Settings, Surface};
-use loopscope::system::{Disk, StandardStreams};
+use loopscope::system::{Disk, StandardInput, StandardStreams};
 use loopscope::trace::{self, Options};
 use loopscope::viewer::{self, Editor};
 
 use super::Usage;
 use super::options::RunOptions;
-use super::run::{Input, watch_for_interrupt};
+use super::run::Input;
 use super::server::Server;
+use super::watchdog::Watchdog;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -57,10 +57,10 @@ impl View {
         if path.canonicalize().is_ok_and(|path| Some(path) == program.path) {
             return Err(format!("{} is the program itself; name another file after -o", path.display()));
         }
-        settings.limits.interrupt = Some(watch_for_interrupt());
+        let _watchdog = Watchdog::start(&mut settings);
         let settings = Arc::new(settings.with_scenario(&program, &Disk)?);
         let output = Rc::new(StandardStreams::default());
-        let surface = Surface { output, files: Rc::new(Disk), input: Box::new(io::stdin()) };
+        let surface = Surface { output, files: Rc::new(Disk), input: Box::new(StandardInput::default()) };
         let cannot_write = |error| format!("cannot write {}: {error}", path.display());
         let (outcome, lines) =
             trace::write(program, settings, surface, Options::for_page(), Vec::new()).map_err(cannot_write)?;

@@ -25,19 +25,22 @@ pub fn describe_limit(vm: &mut Vm, halt: Halt, waiting: Option<Task>) -> Diagnos
         (Halt::Memory, _) => {
             (format!("stopped at the memory limit of {} MB", settings.vm.max_memory / 1_000_000), "--max-memory")
         }
+        (Halt::SystemMemory, _) => ("stopped because the system has no more memory to give".to_owned(), ""),
         (_, Some(Stop::Repeats(task))) => return describe_repeats(task, settings.limits.max_repeats),
         (_, Some(Stop::Timeout)) => {
             (format!("stopped at the timeout of {:?}", settings.limits.timeout.unwrap_or_default()), "--timeout")
         }
         _ => ("interrupted".to_owned(), ""),
     };
-    let cause = match halt {
-        Halt::Memory => "something here probably grows without end",
-        _ => likely_cause(task, event_loop.work_in_task(vm)),
+    let is_memory = matches!(halt, Halt::Memory | Halt::SystemMemory);
+    let cause = match Environment::of(vm).is_awaiting_input.get() {
+        true => "it was waiting for standard input",
+        false if is_memory => "something here probably grows without end",
+        false => likely_cause(task, event_loop.work_in_task(vm)),
     };
     let origin = || task?.origin.map(Location::from);
     let location = Location::of_innermost(&runs).or_else(|| next_microtask(vm)).or_else(origin);
-    let waiting = waiting.filter(|_| halt != Halt::Memory).and_then(|task| task.origin).map(Location::from);
+    let waiting = waiting.filter(|_| !is_memory).and_then(|task| task.origin).map(Location::from);
     let waiting = waiting.map(|place| format!("the timer set at {} was still waiting", place.file_and_line(vm)));
     Diagnostic {
         title,
@@ -81,6 +84,9 @@ fn describe_repeats(task: Task, limit: u32) -> Diagnostic {
     let label = match task.kind {
         TaskKind::Interval => "this interval was never cleared",
         TaskKind::AnimationFrame => "each animation frame asks for another",
+        TaskKind::Immediate => "each immediate in this chain queues another",
+        TaskKind::Message => "each message in this chain posts another",
+        TaskKind::File | TaskKind::Network => "each request in this chain starts another",
         _ => "each timer in this chain sets another",
     };
     Diagnostic {

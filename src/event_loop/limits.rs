@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::task::TIMER_WEIGHT;
 use super::{ClockKind, EventLoop, Task, Time};
 use crate::heap::{Trace, Tracer};
 use crate::runtime::{Completion, Halt, Throw, Vm};
@@ -71,8 +72,12 @@ impl EventLoop {
         self.timeout_start.set(self.clock.real_time());
     }
 
-    /// Also flushes, so that what a long computation prints is seen while it runs.
     pub(super) fn check_limits(&self, vm: &mut Vm) -> Completion<()> {
+        self.check_real_time(vm).and_then(|()| self.check_end(vm))
+    }
+
+    /// Also flushes, so that what a long computation prints is seen while it runs.
+    pub fn check_real_time(&self, vm: &mut Vm) -> Completion<()> {
         let reason = if self.output.flush().is_err() {
             Stop::OutputClosed
         } else if self.limits.interrupt.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
@@ -81,7 +86,7 @@ impl EventLoop {
         {
             Stop::Timeout
         } else {
-            return self.check_end(vm);
+            return Ok(());
         };
         Err(self.stop(vm, reason))
     }
@@ -101,7 +106,7 @@ impl EventLoop {
             return Err(self.stop(vm, Stop::Exit(0)));
         }
         let is_limited = self.limits.until.is_none() && self.clock.kind() == ClockKind::Virtual;
-        if task.repeats > self.limits.max_repeats && is_limited {
+        if task.chain / TIMER_WEIGHT > self.limits.max_repeats && is_limited {
             return Err(self.stop(vm, Stop::Repeats(task)));
         }
         self.check_end(vm)

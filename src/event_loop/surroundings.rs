@@ -39,4 +39,8 @@ impl Host for Surroundings {
     fn check_limits(&self, vm: &mut Vm) -> Completion<()> {
         vm.existing_state::<EventLoop>().map_or(Ok(()), |event_loop| event_loop.check_limits(vm))
     }
+
+    fn check_real_time(&self, vm: &mut Vm) -> Completion<()> {
+        vm.existing_state::<EventLoop>().map_or(Ok(()), |event_loop| event_loop.check_real_time(vm))
+    }
 }

@@ -31,11 +31,18 @@ pub enum TaskKind {
     Lifecycle,
 }
 
+/// What one repeat weighs. Other tasks weigh less, since a program may well chain them until a timer fires.
+pub(super) const TIMER_WEIGHT: u32 = 10;
+
 impl TaskKind {
-    /// Whether the virtual clock would let a chain of these run for ever, where a real one makes it wait.
-    fn counts_as_repeat(self) -> bool {
+    /// What it adds to the length of a chain of tasks.
+    fn weight(self) -> u32 {
         use TaskKind::*;
-        matches!(self, Timeout | Interval | AnimationFrame | Idle)
+        match self {
+            Timeout | Interval | AnimationFrame | Idle => TIMER_WEIGHT,
+            Immediate | Message | File | Network => 1,
+            _ => 0,
+        }
     }
 }
 
@@ -76,8 +83,8 @@ pub struct Task {
     context: Value,
     /// The call that scheduled it, or that scheduled the task that did.
     pub origin: Option<Place>,
-    /// The length of the chain of timers that leads to it.
-    pub(super) repeats: u32,
+    /// The weight of the chain of tasks that leads to it.
+    pub(super) chain: u32,
 }
 
 trace_fields!(Task: callback, this, arguments, context, origin);
@@ -159,14 +166,14 @@ impl EventLoop {
         let arguments = (!arguments.is_empty()).then(|| vm.new_array(arguments).object());
         let origin = Place::current(vm).or_else(|| self.current.get()?.origin);
         let (callback, this, context) = (callback.into(), Value::UNDEFINED, vm.async_context());
-        self.renew_task(vm, Task { id: TaskId(0), kind, callback, this, arguments, context, origin, repeats: 0 })
+        self.renew_task(vm, Task { id: TaskId(0), kind, callback, this, arguments, context, origin, chain: 0 })
     }
 
     /// Makes a task that repeats another's call, as an interval does.
     pub fn renew_task(&self, vm: &mut Vm, task: Task) -> Task {
         let current = self.current.get();
-        let repeats = current.map_or(0, |current| current.repeats).saturating_add(task.kind.counts_as_repeat().into());
-        let task = Task { id: TaskId(self.task_count.replace(self.task_count.get() + 1)), repeats, ..task };
+        let chain = current.map_or(0, |current| current.chain).saturating_add(task.kind.weight());
+        let task = Task { id: TaskId(self.task_count.replace(self.task_count.get() + 1)), chain, ..task };
         self.notify(vm, Event::Scheduled { task: &task, by: current.map(|current| current.id) });
         task
     }

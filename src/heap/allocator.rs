@@ -265,6 +265,13 @@ impl Heap {
         self.allocator.live_bytes.get()
     }
 
+    /// What may be asked of the system before the next collection, which the largest array may precede by growing.
+    pub(crate) fn bytes_wanted_soon(&self) -> usize {
+        // SAFETY: the list holds only allocations that nothing has freed.
+        let largest = self.allocator.large.borrow().iter().map(|header| unsafe { header.as_ref() }.bytes).max();
+        self.allocator.allowance.get().max(largest.unwrap_or(0) as usize / 2 * 3) / 8 * 9
+    }
+
     /// What has been allocated since the last collection.
     pub fn new_bytes(&self) -> usize {
         self.allocator.new_bytes.get()

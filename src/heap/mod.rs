@@ -41,16 +41,19 @@ pub struct Heap {
     /// The strings of one Latin-1 character, made on first use.
     characters: [Cell<Option<JsString>>; 256],
     last_shape_id: Cell<u32>,
+    /// Reading a rope cannot fail, so none is made that would not fit in the memory limit.
+    longest_rope: usize,
 }
 
 impl Heap {
-    pub(crate) fn new() -> std::rc::Rc<Heap> {
+    pub(crate) fn new(max_memory: usize) -> std::rc::Rc<Heap> {
         std::rc::Rc::new(Heap {
             countdown: Default::default(),
             allocator: allocator::Allocator::new(),
             names: RefCell::new(hashbrown::HashTable::with_capacity(400)),
             characters: [const { Cell::new(None) }; 256],
             last_shape_id: Cell::new(0),
+            longest_rope: MAX_STRING_LENGTH.min(max_memory),
         })
     }
 }

@@ -52,7 +52,7 @@ impl Heap {
         string
     }
 
-    /// `None` if the result would be too long.
+    /// `None` if the result would be too long, for a string or for the memory limit.
     #[inline]
     pub fn concat(&self, left: JsString, right: JsString) -> Option<JsString> {
         let length = left.len() + right.len();
@@ -61,7 +61,7 @@ impl Heap {
         } else if length < SHORTEST_SHARED {
             Some(self.new_flat(&[left.units(), right.units()], length, left.is_wide() || right.is_wide()))
         } else {
-            (length <= MAX_STRING_LENGTH).then(|| self.new_rope(left, right))
+            (length <= self.longest_rope).then(|| self.new_rope(left, right))
         }
     }
 

@@ -1,6 +1,6 @@
 //! What a host's natives can reach: the program, the settings, the files and the standard streams.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::io::{self, Read};
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -17,6 +17,7 @@ pub struct Surface {
     pub output: Rc<dyn Output>,
     /// The run confines them itself.
     pub files: Rc<dyn Files>,
+    /// A read that fails as interrupted is tried again, once the limits have been checked.
     pub input: Box<dyn Read>,
 }
 
@@ -32,7 +33,9 @@ pub struct Environment {
     pub settings: Arc<Settings>,
     pub output: Rc<dyn Output>,
     pub files: Confined,
-    pub input: RefCell<Box<dyn Read>>,
+    input: RefCell<Box<dyn Read>>,
+    /// It stays set if the wait is what a limit cut short.
+    pub is_awaiting_input: Cell<bool>,
 }
 
 trace_fields!(Environment);
@@ -41,7 +44,14 @@ impl Environment {
     pub fn install(vm: &mut Vm, program: Arc<Program>, settings: Arc<Settings>, surface: Surface) {
         let folder = program.path.as_ref().and_then(|path| path.parent()).unwrap_or(&settings.current_folder);
         let files = Confined::new(surface.files, folder.to_owned(), settings.access.clone());
-        vm.install_state(Environment { program, settings, output: surface.output, files, input: surface.input.into() });
+        vm.install_state(Environment {
+            program,
+            settings,
+            output: surface.output,
+            files,
+            input: surface.input.into(),
+            is_awaiting_input: Cell::new(false),
+        });
     }
 
     pub fn of(vm: &Vm) -> Rc<Environment> {
@@ -62,4 +72,19 @@ impl Environment {
 pub fn print(vm: &mut Vm, stream: Stream, bytes: impl AsRef<[u8]>) -> Completion<()> {
     let result = Environment::of(vm).output.write(stream, bytes.as_ref());
     result.map_err(|_| EventLoop::of(vm).stop(vm, Stop::OutputClosed))
+}
+
+/// Waits for the next chunk of standard input, which is empty at the end. A prompt is flushed first.
+pub fn read_input(vm: &mut Vm) -> Completion<Vec<u8>> {
+    let (environment, mut bytes) = (Environment::of(vm), vec![0; 1 << 16]);
+    environment.is_awaiting_input.set(true);
+    let count = loop {
+        EventLoop::of(vm).check_real_time(vm)?;
+        match environment.input.borrow_mut().read(&mut bytes) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            count => break count.unwrap_or(0),
+        }
+    };
+    environment.is_awaiting_input.set(false);
+    Ok(bytes[..count].to_vec())
 }

@@ -10,6 +10,6 @@ pub mod scenario;
 mod settings;
 pub mod web;
 
-pub use environment::{Environment, Surface, print};
+pub use environment::{Environment, Surface, print, read_input};
 pub use program::Program;
 pub use settings::{Chosen, HostKind, Settings, parse_duration};

@@ -6,6 +6,7 @@ use loopscope_grammar::ast::{ExpressionKind, StatementKind};
 use loopscope_grammar::{Options, SyntaxError, SyntaxErrorKind};
 
 use super::scopes::{BindingId, BindingKind, ScopeId, ScopeKind, Scopes, Setting};
+use super::script::BYTES_PER_CHARACTER;
 use super::{Script, Source, Unit};
 use crate::heap::{Gc, JsString, Value, Variable};
 use crate::runtime::{Call, Completion, Native, Throw, Vm};
@@ -19,6 +20,9 @@ pub static EVAL: Native = Native::new("eval", 1, |vm, call| {
 
 /// Where the parser expects U+D800 to be, since UTF-8 has no room for a lone surrogate.
 const ENCODED_SURROGATES: u32 = 0x10F800;
+
+/// Each copies the scopes around it, so memory grows with the square of their depth. Those that declare nothing are free.
+const MAX_NESTED_EVALS: usize = 500;
 
 impl Vm {
     fn evaluate_globally(&mut self, text: JsString, setting: Setting) -> Completion<Value> {
@@ -38,6 +42,9 @@ impl Vm {
         variables: impl Iterator<Item = Variable>,
     ) -> Completion<Value> {
         let outside = caller.script.scopes.seen_from(scope);
+        if outside.scopes.iter().filter(|scope| scope.kind == ScopeKind::Top).count() > MAX_NESTED_EVALS {
+            return Err(self.stack_overflow());
+        }
         let innermost = ScopeId(outside.scopes.len() as u32 - 1);
         let receiver = outside.receiver(innermost);
         let options = Options {
@@ -74,6 +81,7 @@ impl Vm {
             parts.push(encode(self.to_string(argument)?).0);
         }
         let body = parts.pop().unwrap_or_default();
+        self.prepare_to_compile(body.len())?;
         let head = format!("({keyword} anonymous({}\n) {{\n", parts.join(","));
         let options = Options { encoded_surrogates: true, ..Options::default() };
         // Each half must stand alone, or a comment or bracket could reach from one into the other.
@@ -111,7 +119,7 @@ impl Vm {
         setting: Setting,
         outside: Scopes,
     ) -> Completion<Arc<Script>> {
-        self.charge(text.len())?;
+        self.prepare_to_compile(text.len())?;
         let (text, encoded_surrogates) = encode(text);
         let compiled = Script::compile_in(
             Source::new("<anonymous>", text),
@@ -120,6 +128,11 @@ impl Vm {
             outside,
         );
         compiled.map_err(|error| self.throw_syntax_error(&error))
+    }
+
+    fn prepare_to_compile(&mut self, length: usize) -> Completion<()> {
+        self.reserve(length.saturating_mul(BYTES_PER_CHARACTER))?;
+        self.charge(length)
     }
 
     fn throw_syntax_error(&mut self, error: &SyntaxError) -> Throw {

@@ -70,7 +70,7 @@ pub struct Unit {
 }
 
 /// A rough measure of a syntax tree and its scopes, so that a loop of `eval`s brings collections on.
-const BYTES_PER_CHARACTER: usize = 16;
+pub(super) const BYTES_PER_CHARACTER: usize = 16;
 
 impl Trace for Unit {
     fn trace(&self, tracer: &mut Tracer) {

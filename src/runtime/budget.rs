@@ -6,11 +6,16 @@ use crate::heap::Trace;
 /// Some tens of microseconds of work.
 const STEPS_BETWEEN_CHECKS: u64 = 16_384;
 
+/// The system is trusted to have this much more.
+const SMALL_REQUEST: usize = 32 << 20;
+
 /// Why a program was stopped. `catch` and `finally` do not see it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Halt {
     Steps,
     Memory,
+    /// The system has less memory for the process than the limit allows.
+    SystemMemory,
     /// The host stopped it, and knows why: an exit, a timeout, an interrupt.
     Host,
 }
@@ -58,7 +63,7 @@ impl Vm {
         if bytes > limit || used.saturating_add(bytes) > limit.saturating_add(limit / 2) {
             return Err(self.halt(Halt::Memory));
         }
-        Ok(())
+        if system_has_room(bytes) { Ok(()) } else { Err(self.halt(Halt::SystemMemory)) }
     }
 
     /// For Rust code that recurses on a program's data: throws the usual `RangeError` before Rust's stack runs out.
@@ -82,6 +87,11 @@ impl Vm {
             if self.heap.live_bytes() > self.options.max_memory {
                 return Err(self.halt(Halt::Memory));
             }
+            if !system_has_room(self.heap.bytes_wanted_soon()) {
+                return Err(self.halt(Halt::SystemMemory));
+            }
+            // A few steps that allocate much take as long as many.
+            self.host().check_real_time(self)?;
         }
         self.check_limits()
     }
@@ -119,4 +129,10 @@ impl Vm {
             self.keys.trace(tracer);
         });
     }
+}
+
+/// An allocation that fails would abort the process, so a large one is tried first. Untouched, it costs no memory.
+#[inline]
+pub(crate) fn system_has_room(bytes: usize) -> bool {
+    bytes <= SMALL_REQUEST || std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes).is_ok()
 }

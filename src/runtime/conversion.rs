@@ -1,7 +1,7 @@
 //! The conversions between types, which may run a program's `valueOf` or `toString`.
 
-use super::{Completion, MAX_SAFE_INTEGER, Throw, Vm, string_to_bigint, string_to_number, to_int32};
-use crate::heap::{BigInt, JsString, Object, StringBuilder, Units, Unpacked, Value};
+use super::{Completion, Halt, MAX_SAFE_INTEGER, Throw, Vm, string_to_number, to_int32};
+use crate::heap::{BigInt, JsString, MAX_STRING_LENGTH, Object, StringBuilder, Units, Unpacked, Value};
 
 /// V8's limit.
 const MAX_BIGINT_BITS: u64 = 1 << 30;
@@ -56,7 +56,7 @@ impl Vm {
             Unpacked::Number(number) => Ok(number),
             Unpacked::Null => Ok(0.0),
             Unpacked::Boolean(boolean) => Ok(u8::from(boolean).into()),
-            Unpacked::String(string) => Ok(string_to_number(string.units())),
+            Unpacked::String(string) => self.charge(string.len() / 64).map(|()| string_to_number(string.units())),
             Unpacked::Symbol(_) => Err(self.type_error("Cannot convert a Symbol value to a number")),
             Unpacked::BigInt(_) => Err(self.type_error("Cannot convert a BigInt value to a number")),
             Unpacked::Undefined | Unpacked::Object(_) => Ok(f64::NAN),
@@ -120,7 +120,7 @@ impl Vm {
         let (converted, kind) = match primitive.unpack() {
             Unpacked::BigInt(bigint) => return Ok(bigint),
             Unpacked::Boolean(boolean) => (Some(boolean.into()), &crate::builtins::error::TYPE_ERROR),
-            Unpacked::String(string) => (string_to_bigint(string.units()), &crate::builtins::error::SYNTAX_ERROR),
+            Unpacked::String(string) => (self.string_to_bigint(string.units())?, &crate::builtins::error::SYNTAX_ERROR),
             _ => (None, &crate::builtins::error::TYPE_ERROR),
         };
         let Some(converted) = converted else {
@@ -160,7 +160,7 @@ impl Vm {
             Unpacked::String(string) => string,
             Unpacked::Number(number) => self.new_string(ryu_js::Buffer::new().format(number)),
             Unpacked::Boolean(boolean) => self.new_string(if boolean { "true" } else { "false" }),
-            Unpacked::BigInt(bigint) => self.new_string(&bigint.to_string()),
+            Unpacked::BigInt(bigint) => self.bigint_to_digits(&bigint, 10).map(|digits| self.new_string(&digits))?,
             Unpacked::Symbol(_) => return Err(self.type_error("Cannot convert a Symbol value to a string")),
             Unpacked::Null => self.new_string("null"),
             Unpacked::Undefined | Unpacked::Object(_) => self.new_string("undefined"),
@@ -191,6 +191,7 @@ impl Vm {
     pub fn concat(&mut self, left: JsString, right: JsString) -> Completion<JsString> {
         match self.heap.concat(left, right) {
             Some(joined) => Ok(self.pin(joined)),
+            None if left.len() + right.len() <= MAX_STRING_LENGTH => Err(self.halt(Halt::Memory)),
             None => Err(self.invalid_string_length()),
         }
     }
@@ -201,6 +202,7 @@ impl Vm {
             return Err(self.invalid_string_length());
         }
         self.charge(builder.units().len() / 16)?;
+        self.reserve(builder.units().len())?;
         Ok(self.new_string_from(builder.units()))
     }
 

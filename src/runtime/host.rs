@@ -18,4 +18,9 @@ pub trait Host {
     fn check_limits(&self, _vm: &mut Vm) -> Completion<()> {
         Ok(())
     }
+
+    /// The same after each collection. When those come must not show, so it checks only what is not repeatable anyway.
+    fn check_real_time(&self, _vm: &mut Vm) -> Completion<()> {
+        Ok(())
+    }
 }

@@ -4,6 +4,7 @@
 //! returns. See [`roots`].
 
 mod arrays;
+mod big_arithmetic;
 mod budget;
 mod builtin;
 mod call;
@@ -32,6 +33,7 @@ use std::rc::Rc;
 
 pub use arrays::PlainArray;
 pub use budget::Halt;
+pub(crate) use budget::system_has_room;
 pub use builtin::{Builtin, Member, Native, NativeFunction, NativeKind, Step};
 pub use builtin::{accessor, builtin, constant, getter, lazy, method, shared, tag};
 pub use call::Call;
@@ -44,9 +46,7 @@ pub use jobs::Job;
 pub use keys::IntoKey;
 pub(crate) use lookup::{Location, Store};
 pub use monitor::{Activity, Monitor, Monitoring};
-pub use numbers::{
-    MAX_SAFE_INTEGER, is_whitespace, number_to_string, string_to_bigint, string_to_number, to_int32, trim_whitespace,
-};
+pub use numbers::{MAX_SAFE_INTEGER, is_whitespace, number_to_string, string_to_number, to_int32, trim_whitespace};
 pub(crate) use realm::GlobalLexical;
 pub(crate) use throw::Unwinding;
 pub use throw::{Completion, Refusal, Throw, Verdict};
@@ -106,7 +106,7 @@ pub struct Vm {
 
 impl Vm {
     pub fn new(options: Options, host: Rc<dyn Host>) -> Vm {
-        let heap = Heap::new();
+        let heap = Heap::new(options.max_memory);
         let mut vm = Vm {
             stack: Stack::new(options.max_frames, options.native_stack),
             in_flight: Value::UNDEFINED,

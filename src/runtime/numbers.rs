@@ -1,6 +1,6 @@
 //! Numbers to and from text, and to 32 bits.
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use crate::heap::Units;
@@ -40,21 +40,15 @@ pub fn string_to_number(units: Units) -> f64 {
     .unwrap_or(f64::NAN)
 }
 
-/// `BigInt(text)`
-pub fn string_to_bigint(units: Units) -> Option<BigInt> {
-    with_trimmed_text(units, |text| match text {
-        "" => Some(BigInt::ZERO),
-        _ if text.contains('_') => None,
-        _ => text.parse().ok().or_else(|| prefixed_integer(text).map(BigInt::from)),
-    })
-}
-
-fn with_trimmed_text<T>(units: Units, read: impl Fn(&str) -> T) -> T {
+pub(super) fn with_trimmed_text<T>(units: Units, read: impl FnOnce(&str) -> T) -> T {
     let units = trim_whitespace(units);
-    units.as_ascii().map_or_else(|| read(&units.to_string()), &read)
+    match units.as_ascii() {
+        Some(text) => read(text),
+        None => read(&units.to_string()),
+    }
 }
 
-fn prefixed_integer(text: &str) -> Option<BigUint> {
+pub(super) fn prefixed_integer(text: &str) -> Option<BigUint> {
     let (prefix, digits) = text.split_at_checked(2)?;
     let radix = match prefix {
         "0x" | "0X" => 16,

@@ -6,7 +6,7 @@ use loopscope_grammar::ast::BinaryOperator as Operator;
 use num_bigint::BigInt;
 use num_traits::{FromPrimitive, Signed, ToPrimitive, Zero};
 
-use super::{Completion, Hint, Vm, string_to_bigint, to_int32};
+use super::{Completion, Hint, Vm, to_int32};
 use crate::heap::{Unpacked, Value};
 
 impl Vm {
@@ -54,16 +54,18 @@ impl Vm {
         Ok(match operator {
             Operator::Add => left + right,
             Operator::Subtract => left - right,
-            Operator::Multiply => self.check_bigint_size(left.bits() + right.bits()).map(|()| left * right)?,
+            Operator::Multiply => {
+                self.check_bigint_size(left.bits() + right.bits()).and_then(|()| self.big_product(left, right))?
+            }
             Operator::Divide | Operator::Remainder if right.is_zero() => {
                 return Err(self.range_error("Division by zero"));
             }
-            Operator::Divide => left / right,
-            Operator::Remainder => left % right,
+            Operator::Divide => self.big_division(left, right)?.0,
+            Operator::Remainder => self.big_division(left, right)?.1,
             Operator::Exponent if right.is_negative() => return Err(self.range_error("Exponent must be non-negative")),
             Operator::Exponent => {
                 self.check_bigint_size(left.bits().saturating_sub(1).saturating_mul(amount()))?;
-                num_traits::Pow::pow(left, right.magnitude())
+                self.big_power(left, right.magnitude())?
             }
             Operator::BitAnd => left & right,
             Operator::BitOr => left | right,
@@ -81,7 +83,10 @@ impl Vm {
     fn compare(&mut self, left: Value, right: Value) -> Completion<Option<Ordering>> {
         let (left, right) = (self.to_primitive(left, Hint::Number)?, self.to_primitive(right, Hint::Number)?);
         Ok(match (left.unpack(), right.unpack()) {
-            (Unpacked::String(left), Unpacked::String(right)) => Some(left.units().cmp(&right.units())),
+            (Unpacked::String(left), Unpacked::String(right)) => {
+                self.charge(left.len().min(right.len()) / 256)?;
+                Some(left.units().cmp(&right.units()))
+            }
             (Unpacked::BigInt(left), _) => self.compare_bigint(&left, right)?,
             (_, Unpacked::BigInt(right)) => self.compare_bigint(&right, left)?.map(Ordering::reverse),
             _ => self.to_number(left)?.partial_cmp(&self.to_number(right)?),
@@ -91,7 +96,7 @@ impl Vm {
     fn compare_bigint(&mut self, left: &BigInt, right: Value) -> Completion<Option<Ordering>> {
         let number = match right.unpack() {
             Unpacked::BigInt(right) => return Ok(Some(left.cmp(&right))),
-            Unpacked::String(right) => return Ok(string_to_bigint(right.units()).map(|right| left.cmp(&right))),
+            Unpacked::String(right) => return Ok(self.string_to_bigint(right.units())?.map(|right| left.cmp(&right))),
             _ => self.to_number(right)?,
         };
         Ok(match BigInt::from_f64(number.floor()) {

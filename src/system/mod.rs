@@ -3,6 +3,7 @@
 mod confinement;
 mod disk;
 mod files;
+mod input;
 mod memory;
 mod output;
 mod pasted;
@@ -11,6 +12,7 @@ mod remembered;
 pub use confinement::{Access, Confined, Refused};
 pub use disk::Disk;
 pub use files::{Change, FileKind, Files, Metadata, decode, normalize};
+pub use input::StandardInput;
 pub use memory::MemoryFiles;
 pub use output::{Captured, Output, StandardStreams, Stream};
 pub use pasted::explain_pasted_mark;

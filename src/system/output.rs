@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stream {
@@ -24,7 +25,6 @@ pub trait Output {
 
 /// The process's own streams. Standard output is buffered, and flushed before anything goes to standard error.
 pub struct StandardStreams {
-    stdout: RefCell<BufWriter<io::Stdout>>,
     stdout_is_terminal: bool,
     stderr_is_terminal: bool,
 }
@@ -32,23 +32,40 @@ pub struct StandardStreams {
 impl Default for StandardStreams {
     fn default() -> StandardStreams {
         StandardStreams {
-            stdout: RefCell::new(BufWriter::with_capacity(1 << 16, io::stdout())),
             stdout_is_terminal: io::stdout().is_terminal(),
             stderr_is_terminal: io::stderr().is_terminal(),
         }
     }
 }
 
+/// One for the process, so that any thread that ends it can flush.
+static STDOUT: LazyLock<Mutex<BufWriter<io::Stdout>>> =
+    LazyLock::new(|| Mutex::new(BufWriter::with_capacity(1 << 16, io::stdout())));
+
+fn buffered_stdout() -> MutexGuard<'static, BufWriter<io::Stdout>> {
+    STDOUT.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl StandardStreams {
+    /// For a thread that is about to end the process. It does not wait for a write that is blocked.
+    pub fn write_last_words(message: &str) {
+        if let Ok(mut stdout) = STDOUT.try_lock() {
+            stdout.flush().ok();
+        }
+        io::stderr().write_all(message.as_bytes()).ok();
+    }
+}
+
 impl Output for StandardStreams {
     fn write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
         match stream {
-            Stream::Stdout => self.stdout.borrow_mut().write_all(bytes),
+            Stream::Stdout => buffered_stdout().write_all(bytes),
             Stream::Stderr => self.flush().and_then(|()| io::stderr().write_all(bytes)),
         }
     }
 
     fn flush(&self) -> io::Result<()> {
-        self.stdout.borrow_mut().flush()
+        buffered_stdout().flush()
     }
 
     fn is_terminal(&self, stream: Stream) -> bool {

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use super::sequence::Sequence;
 use crate::builtins::object::object_to_string;
-use crate::heap::{JsString, Object, StringBuilder, Units, Value};
+use crate::heap::{JsString, MAX_STRING_LENGTH, Object, StringBuilder, Units, Value};
 use crate::runtime::{Call, Completion, Vm};
 use crate::trace_fields;
 
@@ -44,6 +44,9 @@ fn join_once(
     separator: JsString,
     present: impl Fn(&mut Vm, Value) -> Completion<Value>,
 ) -> Completion<Value> {
+    if sequence.length().saturating_sub(1).saturating_mul(separator.len() as u64) > MAX_STRING_LENGTH as u64 {
+        return Err(vm.invalid_string_length());
+    }
     let joining = vm.state::<Joining>();
     if joining.0.borrow().contains(&sequence.object()) {
         return Ok(vm.new_string("").into());

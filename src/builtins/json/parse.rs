@@ -5,7 +5,7 @@
 
 use super::syntax_error::Fault;
 use crate::heap::{Class, JsString, Object, PropertyKey, Shape, StringBuilder, Units, Value};
-use crate::runtime::{Completion, Vm};
+use crate::runtime::{Completion, Throw, Vm};
 
 /// The most slots that an object gets in its own cell.
 const MOST_INLINE_SLOTS: usize = 100;
@@ -14,7 +14,7 @@ const EXACT_DIGITS: usize = 15;
 
 /// `JSON.parse` with no reviver.
 pub fn parse(vm: &mut Vm, text: JsString) -> Completion<Value> {
-    vm.charge(text.len() / 4)?;
+    vm.charge(text.len() / 16)?;
     vm.reserve(text.len())?;
     let result = match text.units() {
         Units::Latin1(units) => Parser::new(vm, units).document(),
@@ -22,7 +22,8 @@ pub fn parse(vm: &mut Vm, text: JsString) -> Completion<Value> {
     };
     match result {
         Ok(value) => Ok(vm.pin(value)),
-        Err((fault, position)) => Err(vm.syntax_error(fault.message(text.units(), position))),
+        Err(Failure::Limit(halt)) => Err(halt),
+        Err(Failure::Syntax(fault, position)) => Err(vm.syntax_error(fault.message(text.units(), position))),
     }
 }
 
@@ -42,7 +43,12 @@ impl Unit for u16 {
     }
 }
 
-type Parsed<T> = Result<T, (Fault, usize)>;
+enum Failure {
+    Syntax(Fault, usize),
+    Limit(Throw),
+}
+
+type Parsed<T> = Result<T, Failure>;
 
 /// An array or object whose end has not been reached.
 struct Open {
@@ -74,6 +80,7 @@ impl<'a, U: Unit> Parser<'a, U> {
     fn document(&mut self) -> Parsed<Value> {
         let mut stack: Vec<Open> = Vec::new();
         loop {
+            self.vm.charge(2).map_err(Failure::Limit)?;
             let mut value = match self.next_token() {
                 b'"' => {
                     self.string().map(|plain| self.vm.heap.new_string(plain.unwrap_or(self.unescaped.units())))?.into()
@@ -117,6 +124,9 @@ impl<'a, U: Unit> Parser<'a, U> {
         let mut open =
             Open { first_value: self.values.len(), first_key, model: self.models[stack.len() % self.models.len()] };
         self.key(&mut open, "Expected property name or '}'")?;
+        if stack.len() == stack.capacity() {
+            self.vm.heap.note_growth(size_of_val(&stack[..]));
+        }
         stack.push(open);
         Ok(None)
     }
@@ -303,7 +313,7 @@ impl<'a, U: Unit> Parser<'a, U> {
 
     #[cold]
     fn fail<T>(&self, fault: Fault) -> Parsed<T> {
-        Err((fault, self.position))
+        Err(Failure::Syntax(fault, self.position))
     }
 }
 

@@ -317,7 +317,11 @@ impl Scopes {
     /// A copy of the scopes around a direct `eval`, whose bindings are numbered as `visible_bindings` lists them.
     pub(super) fn seen_from(&self, scope: ScopeId) -> Scopes {
         let mut outside = Scopes { lacks_global_this: self.lacks_global_this, ..Scopes::default() };
-        for (index, &original) in self.chain(scope).collect::<Vec<_>>().iter().rev().enumerate() {
+        let is_idle_eval = |scope: &Scope| {
+            scope.kind == ScopeKind::Top && scope.parent.is_some() && scope.names.is_empty() && !scope.is_dynamic
+        };
+        let kept = self.chain(scope).filter(|&scope| !is_idle_eval(&self[scope]));
+        for (index, &original) in kept.collect::<Vec<_>>().iter().rev().enumerate() {
             let (scope, parent) = (ScopeId(index as u32), index.checked_sub(1).map(|parent| ScopeId(parent as u32)));
             let mut copy = Scope { parent, function: None, functions: Vec::new(), ..self[original].clone() };
             for binding in copy.names.values_mut() {

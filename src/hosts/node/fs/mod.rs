@@ -2,7 +2,7 @@
 
 mod errors;
 
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 pub(super) use errors::throw_file_error;
@@ -15,7 +15,7 @@ use crate::builtins::error::TYPE_ERROR;
 use crate::builtins::typed_array::new_uint8_array;
 use crate::event_loop::{EventLoop, TaskKind};
 use crate::heap::Value;
-use crate::hosts::Environment;
+use crate::hosts::{Environment, read_input};
 use crate::runtime::{Builtin, Call, Completion, Vm, method};
 use crate::system::{Change, FileKind, Files};
 
@@ -104,12 +104,15 @@ fn fail(vm: &mut Vm, call: Call) -> Completion<Value> {
 }
 
 fn read_all_input(vm: &mut Vm, as_text: Value) -> Completion<Value> {
-    let (environment, mut bytes) = (Environment::of(vm), Vec::new());
-    environment.output.flush().ok();
-    let limit = vm.options().max_memory as u64;
-    environment.input.borrow_mut().by_ref().take(limit.saturating_add(1)).read_to_end(&mut bytes).ok();
-    vm.reserve(bytes.len())?;
-    contents(vm, bytes, as_text)
+    let mut bytes = Vec::new();
+    loop {
+        let chunk = read_input(vm)?;
+        if chunk.is_empty() {
+            return contents(vm, bytes, as_text);
+        }
+        vm.reserve(bytes.len() + chunk.len())?;
+        bytes.extend(chunk);
+    }
 }
 
 /// Text needs no `Buffer`, so reading it loads no other module.

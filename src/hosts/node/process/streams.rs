@@ -1,7 +1,5 @@
 //! `process.stdout` and `process.stderr`, and the reads behind `process.stdin`.
 
-use std::io::Read;
-
 use super::emitter::EMITTER;
 use crate::builtins::array_buffer::View;
 use crate::builtins::typed_array::new_uint8_array;
@@ -10,12 +8,11 @@ use crate::heap::{Object, ObjectData, Value};
 use crate::hosts::node::NodeLoop;
 use crate::hosts::node::errors::invalid_argument_type;
 use crate::hosts::node::modules::builtin_member;
-use crate::hosts::{Environment, console, print};
+use crate::hosts::{Environment, console, print, read_input};
 use crate::runtime::{Builtin, Call, Completion, Native, Vm, method};
 use crate::system::Stream;
 use crate::trace_fields;
 
-const CHUNK_BYTES: usize = 1 << 16;
 /// Input that is already there comes in the next poll phase. A person may take any time.
 const INPUT_LATENCY: Latency = Latency { usual: Time::ZERO, least: Time::ZERO, most: Time::from_secs(60) };
 
@@ -97,10 +94,6 @@ fn when_readable(vm: &mut Vm, call: Call) -> Completion<Value> {
     Ok(Value::UNDEFINED)
 }
 
-/// Blocks for the next chunk, which is empty at the end. A prompt must be seen first.
 fn read(vm: &mut Vm, _: Call) -> Completion<Value> {
-    let (environment, mut bytes) = (Environment::of(vm), vec![0; CHUNK_BYTES]);
-    environment.output.flush().ok();
-    let count = environment.input.borrow_mut().read(&mut bytes).unwrap_or(0);
-    Ok(new_uint8_array(vm, bytes[..count].to_vec(), None).into())
+    read_input(vm).map(|bytes| new_uint8_array(vm, bytes, None).into())
 }
