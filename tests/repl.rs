@@ -32,6 +32,7 @@ fn results_are_printed_as_node_prints_them() {
 fn an_unfinished_input_goes_on() {
     let lines = ["function f() {", "  return [1]", "  .map(String)", "}", "f()", "`a", "b`", "{ a: 1,", "b: 2 }"];
     assert_answers(&[], &lines, &["undefined", "[ '1' ]", "'a\\nb'", "{ a: 1, b: 2 }"]);
+    assert_answers(&[], &["'a\\", "b'"], &["'ab'"]);
     let run = assert_answers(&[], &["[1,", ".break", "2", "f("], &["2"]);
     assert!(run.stderr.contains("Unexpected end of input"), "{}", run.stderr);
 }
@@ -57,6 +58,7 @@ fn no_error_ends_it() {
     for (line, message) in [
         ("missing", "Uncaught ReferenceError: missing is not defined"),
         ("let let", "SyntaxError"),
+        ("import fs from 'fs'", "await import("),
         ("await Promise.reject(new RangeError('no'))", "Uncaught RangeError: no"),
         ("await new Promise(Object)", "nothing is left that could settle"),
         ("setTimeout(() => { throw new Error('late'); })", "Uncaught Error: late"),

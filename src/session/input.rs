@@ -37,7 +37,8 @@ impl Latest {
 
 /// Whether the text stops short, so that another line could make it valid.
 pub fn is_unfinished(text: &str) -> bool {
-    compile("", text).is_err_and(|(_, error)| error.kind == SyntaxErrorKind::UnexpectedEnd)
+    let continues_string = text.ends_with("\\\n");
+    compile("", text).is_err_and(|(_, error)| error.kind == SyntaxErrorKind::UnexpectedEnd || continues_string)
 }
 
 /// `{ a: 1 }` is taken for an object if it can be one, though a script would read it as a block.
@@ -94,7 +95,13 @@ fn start(vm: &mut Vm, text: &str, number: u32) -> Completion<()> {
     let is_async = script.as_ref().is_ok_and(|script| script.is_async());
     let outcome = vm.attempt(|vm| match script {
         Ok(script) => vm.run_script(script),
-        Err((source, error)) => Err(diagnostics::throw_syntax_error(vm, &source, error)),
+        Err((source, mut error)) => {
+            if error.kind == SyntaxErrorKind::ModuleSyntax {
+                error.hint =
+                    Some("an input is not a module; to import, write `const { a } = await import('name')`".into());
+            }
+            Err(diagnostics::throw_syntax_error(vm, &source, error))
+        }
     })?;
     match outcome.ok().filter(|_| is_async).and_then(Value::downcast) {
         Some(promise) => vm.add_reaction(promise, Reaction::Native(end, number.into())),

@@ -43,8 +43,8 @@ pub(super) struct Ledger {
 impl Observer for Ledger {
     fn observe(&self, _: &Vm, _: Time, event: Event) {
         match event {
-            // A tick never outlasts the input that queued it.
-            Event::Scheduled { task, .. } if task.kind != TaskKind::Tick => {
+            // A tick never outlasts the input that queued it, and a task with no callback is the host's own.
+            Event::Scheduled { task, .. } if task.kind != TaskKind::Tick && !task.callback.is_undefined() => {
                 self.entries.borrow_mut().insert(task.id, Entry::new(task));
             }
             Event::Delayed { task, due } => {

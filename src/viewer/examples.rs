@@ -24,6 +24,7 @@ pub fn all() -> Vec<Value> {
         example!("A delay is a minimum", "delay-is-a-minimum.js"),
         example!("Microtasks and tasks", "microtasks-and-tasks.js"),
         example!("async and await", "async-await.js"),
+        example!("The thread pool", "thread-pool.js"),
         example!("A synchronous request", "synchronous-request.html", "synchronous-request.scenario.json"),
         example!("Requests with fetch", "fetch.html", "fetch.scenario.json"),
         example!("A blocked page", "blocked-page.html", "blocked-page.scenario.json"),

@@ -41,6 +41,9 @@ struct Prompt {
 impl Repl {
     pub fn execute(self) -> Usage<i32> {
         let mut settings = self.options.live_settings(None)?;
+        if settings.schedule.is_some() {
+            return Err("--schedule replays a whole program, so it cannot apply at the prompt".to_owned());
+        }
         let interrupt = watch_for_interrupt();
         settings.limits.interrupt = Some(interrupt.clone());
         let surface = Surface { files: Rc::new(Disk), ..Surface::new(Rc::new(StandardStreams::default())) };
