@@ -10,6 +10,7 @@ const MOVES = [
   { button: 'back', key: 'ArrowLeft', move: (player) => player.seek(player.step - 1) },
   { button: 'play', key: ' ', move: (player) => player.toggle() },
   { button: 'forward', key: 'ArrowRight', move: (player) => player.seek(player.step + 1) },
+  { key: 'o', move: (player) => player.stepOver() },
   { button: 'next-task', key: 'Shift+ArrowRight', move: (player) => player.skip(1) },
   { key: 'Shift+ArrowLeft', move: (player) => player.skip(-1) },
   { button: 'last', key: 'End', move: (player) => player.seek(player.last) },

@@ -37,7 +37,8 @@ export function drawHeap(run, step) {
     scope.append(withData(variableRow(cell.name, cell.value, cell !== values?.at(step - 1)), { cell: id }));
   }
   const boxes = shown.map(({ id, name, code, cells }) => {
-    const box = element(`div.card.closure${id === running ? '.top' : ''}`, element('code', name || shorten(run.code(code))));
+    const label = name && name !== '(anonymous)' ? name : shorten(run.code(code));
+    const box = element(`div.card.closure${id === running ? '.top' : ''}`, element('code', label));
     box.title = shorten(run.code(code), 200);
     return withData(box, { cells: cells.filter((cell) => used.has(cell)).join(' ') });
   });
@@ -45,6 +46,7 @@ export function drawHeap(run, step) {
   const older = all.length - shown.length;
   const diagram = element('div.diagram', element('div.closures', ...boxes), element('div.scopes', ...scopes.values()));
   fill(byId('heap'), shown.length > 0 && diagram, older > 0 && element('p.more', plural(older, 'older closure')));
+  byId('heap-panel').hidden = run.closures.size === 0;
   drawArrows(diagram, boxes);
 }
 

@@ -55,6 +55,14 @@ export class Player {
     this.seek(step);
   }
 
+  /** To the next step that is not inside a call made from this frame. */
+  stepOver() {
+    const depthAt = (/** @type {number} */ step) => this.run.steps[step].frame?.depth ?? 0;
+    let step = this.step + 1;
+    while (step < this.last && depthAt(step) > Math.max(1, depthAt(this.step))) step++;
+    this.seek(step);
+  }
+
   toggle() {
     if (this.#timer !== undefined) return this.pause();
     const advance = (/** @type {number} */ step) => {

@@ -43,13 +43,19 @@ export function drawQueues(run, step) {
  * @param {string} note
  * @param {string | false} [status]
  */
-export function itemCard({ event, race, started }, note, status) {
-  const isRace = race !== undefined && started !== undefined;
-  const label = element('span.title', element('code', event.label), isRace && element('small.race', 'race'));
+function itemCard({ event, race }, note, status) {
+  const label = element('span.title', element('code', event.label), race && element('small.race', 'race'));
   const notes = Boolean(note || status) && element('span.note', element('span', note), status && element('b', status));
   const card = element(`button.card.item.${event.queue}`, label, notes);
   card.title = `${event.label}\nClick to see who scheduled it.`;
   return withData(card, { key: `item-${event.id}`, item: event.id });
+}
+
+/** @param {Item} item */
+export function runningCard(item) {
+  const card = itemCard(item, '');
+  card.firstChild?.appendChild(element('small', `this ${item.event.queue}`));
+  return card;
 }
 
 /**

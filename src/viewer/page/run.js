@@ -20,6 +20,7 @@ import { History } from 'viewer/history.js';
  * @property {Pushed} event
  * @property {Call} call
  * @property {Frame | undefined} caller
+ * @property {number} depth
  * @property {Item | undefined} item
  * @property {Map<string, History<Variable>>} variables
  * @property {Span} [place] Its latest statement, while the trace is being read.
@@ -35,6 +36,8 @@ import { History } from 'viewer/history.js';
  * @typedef {{ values: History<CellSeen>, maker: Call | undefined }} Cell
  * @typedef {{ step: number, stream: string, text: string }} Line
  */
+
+const SPINS_SHOWN = 3;
 
 export class Run {
   /** @type {Step[]} */ steps = [];
@@ -52,6 +55,7 @@ export class Run {
 
   /** @type {Frame | undefined} */ #frame;
   /** @type {Item | undefined} */ #item;
+  #spins = 0;
 
   /** @param {string} trace JSON lines. */
   constructor(trace) {
@@ -74,6 +78,7 @@ export class Run {
    */
   #read(event) {
     const step = this.steps.length;
+    this.#watchForSpin(event);
     switch (event.type) {
       case 'source':
         return void this.sources.set(event.id, event);
@@ -136,10 +141,21 @@ export class Run {
   }
 
   /**
+   * Counts the rounds of a loop in which nothing changes, such as one that waits for the clock.
+   * @param {TraceEvent} event
+   */
+  #watchForSpin(event) {
+    const isNative = (event.type === 'push' ? event : this.#frame?.event)?.kind === 'native';
+    if (event.type === 'step') this.#spins = event.at[1] === this.#frame?.place?.[1] ? this.#spins + 1 : 0;
+    else if (!(isNative && (event.type === 'push' || event.type === 'pop'))) this.#spins = 0;
+  }
+
+  /**
    * @param {TraceEvent} event
    * @param {Span} [span]
    */
   #addStep(event, span) {
+    if (this.#spins >= SPINS_SHOWN) return;
     this.steps.push({ event, time: event.time, frame: this.#frame, item: this.#item, span });
   }
 
@@ -155,7 +171,8 @@ export class Run {
     switch (event.type) {
       case 'schedule':
         item.waits.set(step, { place: event.api ? 'host' : event.queue, since, time, due: event.due });
-        return this.#addStep(event, event.at);
+        // What the user is going to do is no deed of the program's.
+        return event.api === 'user' ? undefined : this.#addStep(event, event.at);
       case 'delay':
         return void item.waits.set(step, { place: 'host', since, time, due: event.due, thread: event.thread });
       case 'ready':
@@ -184,7 +201,8 @@ export class Run {
     const resumed = history?.at(step);
     history?.set(step, undefined);
     const call = resumed?.frame.call ?? { key: `call-${step}`, returned: Infinity };
-    this.#frame = { event, call, caller: this.#frame, item: this.#item, variables: new Map() };
+    const caller = this.#frame;
+    this.#frame = { event, call, caller, depth: (caller?.depth ?? 0) + 1, item: this.#item, variables: new Map() };
     this.#addStep(event, resumed?.event.at ?? event.call ?? (event.kind === 'script' ? undefined : event.code));
   }
 

@@ -2,7 +2,7 @@
 
 import { byId, element, fill, firstFew, withData } from 'viewer/elements.js';
 import { presentAt } from 'viewer/history.js';
-import { itemCard } from 'viewer/queues.js';
+import { runningCard } from 'viewer/queues.js';
 import { nameOf, plural, shorten } from 'viewer/words.js';
 
 /** @import { Run, Frame } from 'viewer/run.js' */
@@ -26,7 +26,7 @@ export function drawStack(run, step) {
       cards.push(element('p.more', plural(frames.splice(0, folded).length, 'more frame')));
     }
     cards.push(...frames.map((one) => frameCard(run, step, one)));
-    if (item) cards.push(itemCard(item, `running ${item.event.queue}`));
+    if (item) cards.push(runningCard(item));
     item = item?.outer;
   }
   const fold = run.fold.at(step);

@@ -9,7 +9,7 @@ export function duration(time) {
   const rounded = (/** @type {number} */ count, digits = 1) =>
     count.toLocaleString('en', { maximumFractionDigits: digits });
   if (time < 10_000) return `${rounded(time, time < 10 ? 1 : 0)} ms`;
-  if (time < 120_000) return `${rounded(time / 1000)} s`;
+  if (time < 60_000) return `${rounded(time / 1000)} s`;
   if (time < 7_200_000) return `${rounded(time / 60_000)} min`;
   return time < 172_800_000 ? `${rounded(time / 3_600_000)} h` : `${rounded(time / 86_400_000)} days`;
 }
