@@ -106,7 +106,7 @@ fn print_totals(verdicts: &BTreeMap<String, Verdict>, failed: usize) {
     let passed = verdicts.values().filter(|&verdict| *verdict == Verdict::Passed).count();
     let (judged, skipped) = (passed + failed, verdicts.len() - passed - failed);
     let percentage = 100.0 * passed as f64 / judged.max(1) as f64;
-    println!("test262: {passed} of {judged} passed ({percentage:.2}%), {failed} failed");
+    println!("test262: {passed} of {judged} passed ({percentage:.3}%), {failed} failed");
     if skipped > 0 {
         println!("test262: {skipped} more take too many steps to run under collector stress");
     }
