@@ -6,7 +6,7 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 const LANGUAGE: [&str; 7] = ["heap", "stack", "runtime", "interpreter", "builtins", "modules", "regexp"];
-const ABOVE_THE_LOOP: [&str; 7] = ["hosts", "diagnostics", "trace", "explore", "viewer", "suite", "cli"];
+const ABOVE_THE_LOOP: [&str; 8] = ["session", "hosts", "diagnostics", "trace", "explore", "viewer", "suite", "cli"];
 
 /// The lines of a module's code that contain any of `needles`.
 fn uses(module: &str, needles: &[String]) -> Vec<String> {
