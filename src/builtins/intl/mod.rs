@@ -6,6 +6,7 @@ mod date_time_pattern;
 pub(super) mod number_format;
 mod options;
 mod rounding;
+mod segmenter;
 
 use std::cell::Cell;
 
@@ -28,7 +29,7 @@ pub static INTL: Builtin = Builtin::object(
         shared("ListFormat", &missing_class("ListFormat")),
         shared("Locale", &missing_class("Locale")),
         shared("DisplayNames", &missing_class("DisplayNames")),
-        shared("Segmenter", &missing_class("Segmenter")),
+        builtin("Segmenter", &segmenter::SEGMENTER),
         shared("DurationFormat", &missing_class("DurationFormat")),
         tag("Intl"),
     ],

@@ -254,8 +254,9 @@ impl NodeLoop {
         work: impl FnOnce(&mut Vm) -> Completion<()>,
     ) -> Completion<()> {
         let task = self.event_loop.new_task(vm, kind, Value::UNDEFINED, &[]);
-        self.guard(vm, |vm| self.event_loop.run_task_as(vm, task, work))?;
-        self.drain(vm).map(drop)
+        let has_returned = self.guard(vm, |vm| self.event_loop.run_task_as(vm, task, work))?;
+        // Node skips the drain after a `beforeExit` listener's exception, but not after the main script's.
+        if has_returned || kind != TaskKind::Lifecycle { self.drain(vm).map(drop) } else { Ok(()) }
     }
 
     fn guard(&self, vm: &mut Vm, work: impl FnOnce(&mut Vm) -> Completion<()>) -> Completion<bool> {

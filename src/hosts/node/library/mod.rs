@@ -19,10 +19,12 @@ pub(super) static MODULES: &[BuiltinModule] = &[
         .lacking("createHook executionAsyncId executionAsyncResource triggerAsyncId"),
     BuiltinModule::script("buffer", include_str!("buffer/index.js")).lacking("SlowBuffer resolveObjectURL transcode"),
     BuiltinModule::made_by("console", global_console).lacking("context createTask"),
+    BuiltinModule::made_by("constants", |vm| builtin_member(vm, "fs", "constants")),
     BuiltinModule::script("crypto", include_str!("crypto.js")).lacking(
         "createCipheriv createDecipheriv createHash createHmac createSign createVerify generateKeyPair \
         generateKeyPairSync hash pbkdf2 pbkdf2Sync randomFill scrypt scryptSync sign timingSafeEqual verify",
     ),
+    BuiltinModule::script("diagnostics_channel", include_str!("diagnostics_channel.js")),
     BuiltinModule::script("events", include_str!("events.js")).lacking("EventEmitterAsyncResource"),
     BuiltinModule::script("os", include_str!("os.js")).lacking("getPriority setPriority version"),
     BuiltinModule::script("path", include_str!("path.js")).lacking("matchesGlob"),
@@ -58,6 +60,7 @@ pub(super) static MODULES: &[BuiltinModule] = &[
     BuiltinModule::script("internal/stream/duplex", include_str!("stream/duplex.js")),
     BuiltinModule::script("internal/stream/finished", include_str!("stream/finished.js")),
     BuiltinModule::script("internal/stream/iteration", include_str!("stream/iteration.js")),
+    BuiltinModule::script("internal/stream/legacy_pipe", include_str!("stream/legacy_pipe.js")),
     BuiltinModule::script("internal/stream/lifecycle", include_str!("stream/lifecycle.js")),
     BuiltinModule::script("internal/stream/operators", include_str!("stream/operators.js")),
     BuiltinModule::script("internal/stream/pipe", include_str!("stream/pipe.js")),

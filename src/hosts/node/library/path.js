@@ -105,4 +105,8 @@ module.exports = {
   delimiter: ':',
 };
 module.exports.posix = module.exports;
-defineLacking(module.exports, 'path', { values: ['win32'] });
+
+// Portable packages import it, and use it only on Windows.
+const methods = Object.keys(module.exports).filter((name) => typeof module.exports[name] === 'function');
+module.exports.win32 = { sep: '\\', delimiter: ';', posix: module.exports };
+defineLacking(module.exports.win32, 'path.win32', { methods });

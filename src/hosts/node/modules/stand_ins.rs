@@ -23,8 +23,8 @@ pub(in crate::hosts::node) static STAND_INS: &[BuiltinModule] = &[
     stand_in("tls", "Server TLSSocket checkServerIdentity connect createSecureContext createServer"),
     stand_in("v8", "Deserializer Serializer deserialize getHeapStatistics serialize setFlagsFromString"),
     stand_in("vm", "Script compileFunction createContext isContext runInContext runInNewContext runInThisContext"),
-    stand_in(
-        "zlib",
+    // Packages gather options from the constants as they load. Only the functions that refuse would read those.
+    BuiltinModule::script("zlib", "exports.constants = {};").lacking(
         "brotliCompress brotliCompressSync brotliDecompress brotliDecompressSync crc32 createBrotliCompress \
          createBrotliDecompress createDeflate createDeflateRaw createGunzip createGzip createInflate createInflateRaw \
          createUnzip deflate deflateRaw deflateRawSync deflateSync gunzip gunzipSync gzip gzipSync inflate inflateRaw \

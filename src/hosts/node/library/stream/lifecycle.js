@@ -11,7 +11,7 @@ const defaultHighWaterMarks = { bytes: 64 * 1024, objects: 16 };
 function Stream(options) {
   EventEmitter.call(this, options);
 }
-defineClass(Stream, EventEmitter, {});
+defineClass(Stream, EventEmitter, { pipe: require('internal/stream/legacy_pipe') });
 
 /** The state of one side. Programs and packages read it as `_readableState` and `_writableState`, by these names. */
 class Side {
