@@ -1,45 +1,127 @@
 //! `loopscope test`
 
+use std::fs;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use anstyle::AnsiColor;
 use clap::Args;
 use loopscope::EXIT_ERROR;
+use loopscope::event_loop::ClockKind;
 use loopscope::suite::{self, TestResult};
 
 use super::Usage;
+use super::explore::SearchOptions;
 use super::options::RunOptions;
 
-pub const EXAMPLES: &str = "Example:\n  loopscope test tests/";
+pub const EXAMPLES: &str = "\
+Examples:
+  loopscope test tests/
+  loopscope test tests/retry.js --update
+  loopscope test tests/ --filter cache --explore --junit results.xml";
 
 #[derive(Args)]
 pub struct Test {
-    /// Programs, or folders to search for those that have a NAME.out
+    /// Programs, or folders to search for those that have a NAME.out or use node:test
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Record what each program does now as its NAME.out and NAME.exit
+    #[arg(long)]
+    update: bool,
+    /// Run only the programs whose path contains this text
+    #[arg(long, value_name = "TEXT")]
+    filter: Option<String>,
+    /// Also write the results to this file, as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Also fail a test whose result depends on timing
+    #[arg(long)]
+    explore: bool,
+    #[command(flatten)]
+    search: SearchOptions,
     #[command(flatten)]
     options: RunOptions,
 }
 
 impl Test {
     pub fn execute(self) -> Usage<i32> {
-        let programs = suite::find_programs(&self.paths).map_err(|error| error.to_string())?;
-        if programs.is_empty() {
-            return Err("found no program with a NAME.out beside it".to_owned());
+        let (programs, settings) = (self.programs()?, self.options.fixed_settings()?);
+        if self.explore && (settings.clock == ClockKind::Real || settings.schedule.is_some()) {
+            return Err("--explore goes with neither --clock real nor --schedule".to_owned());
         }
-        let settings = self.options.fixed_settings()?;
-        let results = suite::run_programs(&programs, &settings).map_err(|error| error.to_string())?;
+        let search = self.explore.then(|| self.search.options());
+        let results = self.search.threads(&settings.vm)?.install(|| suite::run_in_pool(&programs, &settings, search));
+        let (mut results, mut updated) = (results.map_err(|error| error.to_string())?, Vec::new());
+        for result in results.iter_mut().filter(|result| self.update && needs_update(result)) {
+            update(result)?;
+            updated.push(result.path.clone());
+        }
+        if let Some(path) = &self.junit {
+            write_atomically(path, &suite::junit(&results))?;
+        }
         // A reader that has gone away does not change the verdict.
-        report(&results).ok();
+        report(&results, &updated).ok();
         Ok(if results.iter().all(TestResult::has_passed) { 0 } else { EXIT_ERROR })
+    }
+
+    fn programs(&self) -> Usage<Vec<PathBuf>> {
+        let mut programs = suite::find_programs(&self.paths).map_err(|error| error.to_string())?;
+        if programs.is_empty() {
+            return Err("found no program that has a NAME.out beside it or uses node:test; \
+                to record a first one, name it: loopscope test --update FILE"
+                .to_owned());
+        }
+        let filter = self.filter.as_deref().unwrap_or_default();
+        programs.retain(|path| path.to_string_lossy().contains(filter));
+        if programs.is_empty() { Err(format!("no test has '{filter}' in its path")) } else { Ok(programs) }
     }
 }
 
-fn report(results: &[TestResult]) -> io::Result<()> {
-    let mut stdout = io::stdout().lock();
-    let failures: Vec<_> = results.iter().filter(|result| !result.has_passed()).collect();
-    for failure in &failures {
-        writeln!(stdout, "FAIL {}\n{}{}", failure.path.display(), failure.difference(), failure.stderr)?;
+fn needs_update(result: &TestResult) -> bool {
+    result.is_recordable() && result.expected.as_ref().map_or(!result.checks_itself, |old| *old != result.actual)
+}
+
+fn update(result: &mut TestResult) -> Usage<()> {
+    let exit_file = result.path.with_extension("exit");
+    match result.actual.exit_code {
+        0 if !exit_file.exists() => {}
+        0 => fs::remove_file(&exit_file).map_err(|error| format!("cannot remove {}: {error}", exit_file.display()))?,
+        code => write_atomically(&exit_file, &format!("{code}\n"))?,
     }
-    writeln!(stdout, "{} passed, {} failed", results.len() - failures.len(), failures.len())
+    write_atomically(&result.path.with_extension("out"), &result.actual.stdout)?;
+    result.expected = Some(result.actual.clone());
+    Ok(())
+}
+
+/// Whenever we are stopped, the file is either the old one or the new.
+fn write_atomically(path: &Path, text: &str) -> Usage<()> {
+    let write = || -> io::Result<()> {
+        // A plain `File`, unlike a private temporary one, gets the usual permissions.
+        let folder = path.parent().unwrap_or(Path::new("."));
+        let mut file = tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name))?;
+        file.write_all(text.as_bytes())?;
+        Ok(file.persist(path).map(drop)?)
+    };
+    write().map_err(|error| format!("cannot write {}: {error}", path.display()))
+}
+
+fn report(results: &[TestResult], updated: &[PathBuf]) -> io::Result<()> {
+    let (mut stdout, red) = (anstream::stdout().lock(), AnsiColor::Red.on_default().bold());
+    updated.iter().try_for_each(|path| writeln!(stdout, "updated {}", path.display()))?;
+    for result in results {
+        let path = result.path.display();
+        if !result.has_passed() {
+            writeln!(
+                stdout,
+                "{red}FAIL{red:#} {path}: {}\n{}{}",
+                result.complaint(),
+                result.difference(),
+                result.stderr
+            )?;
+        } else if let Some(report) = result.exploration.as_ref().filter(|report| !report.is_complete) {
+            write!(stdout, "note: {path}: {}", report.summary())?;
+        }
+    }
+    let passed = results.iter().filter(|result| result.has_passed()).count();
+    writeln!(stdout, "{passed} passed, {} failed", results.len() - passed)
 }

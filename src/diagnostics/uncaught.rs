@@ -52,6 +52,11 @@ pub fn report_uncaught(vm: &mut Vm, exception: Value) -> Completion<()> {
     Ok(())
 }
 
+/// Makes the run's ending an error, for a failure that the program has reported itself.
+pub fn note_failure(vm: &mut Vm, summary: String) {
+    vm.state::<FirstFailure>().0.get_or_init(|| summary);
+}
+
 /// The summary of the first exception that was reported.
 pub fn first_failure(vm: &Vm) -> Option<String> {
     vm.existing_state::<FirstFailure>()?.0.get().cloned()

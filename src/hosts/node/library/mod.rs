@@ -40,6 +40,7 @@ pub(super) static MODULES: &[BuiltinModule] = &[
     BuiltinModule::script("string_decoder", include_str!("string_decoder.js")),
     BuiltinModule::made_by("sys", |vm| require_builtin(vm, "util")),
     BuiltinModule::script("tty", include_str!("tty.js")).lacking("ReadStream WriteStream"),
+    BuiltinModule::script("test", include_str!("test/index.js")).lacking("run"),
     BuiltinModule::script("url", include_str!("url.js"))
         .lacking("URLPattern domainToUnicode fileURLToPathBuffer resolveObject urlToHttpOptions"),
     BuiltinModule::script("util", include_str!("util/index.js")).lacking(
@@ -67,6 +68,10 @@ pub(super) static MODULES: &[BuiltinModule] = &[
     BuiltinModule::script("internal/stream/pipeline", include_str!("stream/pipeline.js")),
     BuiltinModule::script("internal/stream/readable", include_str!("stream/readable.js")),
     BuiltinModule::script("internal/stream/writable", include_str!("stream/writable.js")),
+    BuiltinModule::script("internal/test/context", include_str!("test/context.js")),
+    BuiltinModule::script("internal/test/mock", include_str!("test/mock.js")),
+    BuiltinModule::script("internal/test/report", include_str!("test/report.js")),
+    BuiltinModule::script("internal/test/runner", include_str!("test/runner.js")),
     BuiltinModule::script("internal/util/equality", include_str!("util/equality.js")),
     BuiltinModule::script("internal/util/parse_args", include_str!("util/parse_args.js")),
 ];

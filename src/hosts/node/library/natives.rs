@@ -29,6 +29,7 @@ pub(super) static NATIVES: Builtin = Builtin::object(
         method("invalidType", 3, |vm, call| argument_error(vm, call, errors::invalid_argument_type)),
         method("outOfRange", 3, |vm, call| argument_error(vm, call, errors::out_of_range)),
         method("unsupported", 1, unsupported),
+        method("noteFailure", 1, note_failure),
         method("encodingName", 1, encoding_name),
         method("encode", 2, encode),
         method("decode", 2, decode),
@@ -41,6 +42,12 @@ fn format(vm: &mut Vm, options: Value, arguments: &[Value]) -> Completion<Value>
     let (mut text, options) = (String::new(), Options::current(vm)?.overridden_by(vm, options)?);
     console::append_formatted(vm, &mut text, arguments, options)?;
     Ok(vm.new_string(&text).into())
+}
+
+fn note_failure(vm: &mut Vm, call: Call) -> Completion<Value> {
+    let summary = vm.to_text(call.arg(0))?;
+    crate::diagnostics::note_failure(vm, summary);
+    Ok(Value::UNDEFINED)
 }
 
 fn strip_control_characters(vm: &mut Vm, call: Call) -> Completion<Value> {

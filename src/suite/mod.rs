@@ -1,5 +1,7 @@
 //! Runs recorded programs in parallel, and compares each with its `NAME.out` and `NAME.exit`.
 
+mod junit;
+
 use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -7,8 +9,10 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+pub use self::junit::junit;
+use crate::explore::{self, Explorer, Report, parallel};
 use crate::hosts::{HostKind, Program, Settings, Surface};
-use crate::run::{Outcome, run};
+use crate::run::{EXIT_USAGE, Ending, Outcome, run};
 use crate::runtime::Options;
 use crate::system::{Captured, Disk, FileKind, Files, Stream};
 
@@ -45,19 +49,60 @@ pub struct TestResult {
     pub actual: Snapshot,
     pub stderr: String,
     pub outcome: Outcome,
+    /// Whether it uses `node:test`, and so needs no snapshot.
+    pub checks_itself: bool,
+    /// What its other schedules give, if they were searched.
+    pub exploration: Option<Report>,
 }
 
 impl TestResult {
     pub fn has_passed(&self) -> bool {
-        self.expected.as_ref() == Some(&self.actual)
+        self.passes_as_usual() && !self.depends_on_timing()
     }
 
-    /// What differs, with `-` before the expected lines and `+` before the actual ones.
+    fn passes_as_usual(&self) -> bool {
+        match &self.expected {
+            Some(expected) => *expected == self.actual,
+            None => self.checks_itself && is_success(&self.outcome),
+        }
+    }
+
+    /// With no snapshot, only whether the tests pass counts, and not what they print.
+    fn depends_on_timing(&self) -> bool {
+        self.exploration.as_ref().is_some_and(|report| match self.expected {
+            Some(_) => report.findings.len() > 1,
+            None => report.findings.iter().any(|finding| !is_success(&finding.outcome)),
+        })
+    }
+
+    /// Whether the run reached the program's own end, so that what it did is worth keeping.
+    pub fn is_recordable(&self) -> bool {
+        let Outcome { ending, exit_code, .. } = self.outcome;
+        ending != Ending::Limit && (ending, exit_code) != (Ending::Error, EXIT_USAGE)
+    }
+
+    /// Why it failed, in one line.
+    pub fn complaint(&self) -> &str {
+        match &self.expected {
+            _ if self.passes_as_usual() => "its result depends on timing",
+            _ if !self.outcome.message.is_empty() => &self.outcome.message,
+            Some(_) => "it differs from its snapshot",
+            None if self.checks_itself => "its exit code is not 0",
+            None => "it has no snapshot; --update records one",
+        }
+    }
+
+    /// In colour: what differs, with `-` before the expected lines and `+` before the actual ones.
     pub fn difference(&self) -> String {
-        let Some(expected) = &self.expected else { return "it has no snapshot\n".to_owned() };
+        if let Some(report) = self.exploration.as_ref().filter(|_| self.passes_as_usual()) {
+            return report.others(&format!("loopscope run {}", self.path.display())) + &report.summary();
+        }
+        let Some(expected) = &self.expected else {
+            return if self.checks_itself { self.actual.stdout.clone() } else { String::new() };
+        };
         let shown = self.actual.stdout.floor_char_boundary(expected.stdout.len() + MOST_EXTRA_BYTES);
         let (actual, rest) = self.actual.stdout.split_at(shown);
-        let mut text = similar::TextDiff::from_lines(expected.stdout.as_str(), actual).unified_diff().to_string();
+        let mut text = explore::difference(&expected.stdout, actual);
         if !rest.is_empty() {
             text += &format!("+... and {} more bytes\n", rest.len());
         }
@@ -68,7 +113,15 @@ impl TestResult {
     }
 }
 
-/// The files among `paths`, and beneath the folders every program that has a `NAME.out`.
+fn is_success(outcome: &Outcome) -> bool {
+    outcome.exit_code == 0 && outcome.ending == Ending::Ok
+}
+
+fn uses_node_test(text: &str) -> bool {
+    ["'node:test'", "\"node:test\""].iter().any(|specifier| text.contains(specifier))
+}
+
+/// The files among `paths`, and beneath the folders every program that has a `NAME.out` or uses `node:test`.
 pub fn find_programs(paths: &[PathBuf]) -> io::Result<Vec<PathBuf>> {
     let mut programs = Vec::new();
     for path in paths {
@@ -87,7 +140,9 @@ fn search(folder: &Path, programs: &mut Vec<PathBuf>) -> io::Result<()> {
         if Disk.link_metadata(&path)?.kind == FileKind::Directory {
             search(&path, programs)?;
         } else if ["js", "mjs", "cjs", "html"].iter().any(|own| extension == *own)
-            && path.with_extension("out").exists()
+            && (path.with_extension("out").exists()
+                || Disk.kind(&path) == Some(FileKind::File)
+                    && Disk.read_text(&path).is_ok_and(|text| uses_node_test(&text)))
         {
             programs.push(path);
         }
@@ -106,21 +161,33 @@ pub fn threads(count: Option<usize>, options: &Options) -> io::Result<rayon::Thr
 
 /// Runs each on a VM of its own, on every core. The results keep the order of the programs.
 pub fn run_programs(programs: &[PathBuf], settings: &Settings) -> io::Result<Vec<TestResult>> {
-    let threads = threads(None, &settings.vm)?;
-    let run_one = |path: &PathBuf| run_program(path, settings).map_err(|error| name_in_error(path, &error));
-    threads.install(|| programs.par_iter().with_max_len(1).map(run_one).collect())
+    threads(None, &settings.vm)?.install(|| run_in_pool(programs, settings, None))
 }
 
-fn run_program(path: &Path, settings: &Settings) -> io::Result<TestResult> {
+/// The same on the present pool of [`threads`]. With `search`, each program's other schedules are explored too.
+pub fn run_in_pool(
+    programs: &[PathBuf],
+    settings: &Settings,
+    search: Option<explore::Options>,
+) -> io::Result<Vec<TestResult>> {
+    let run_one = |path: &PathBuf| run_program(path, settings, search).map_err(|error| name_in_error(path, &error));
+    programs.par_iter().with_max_len(1).map(run_one).collect()
+}
+
+fn run_program(path: &Path, settings: &Settings, search: Option<explore::Options>) -> io::Result<TestResult> {
     let mut settings = settings.clone();
     settings.vm.native_stack = vm_stack(&settings.vm);
     settings.host = HostKind::required_by(path).unwrap_or(settings.host);
-    let output = Rc::new(Captured::default());
+    let program = Program::read(&Disk, path)?;
+    // It comes first, since the plain run may change the files. That run reports a scenario that is wrong.
+    let explorer = search.and_then(|search| Explorer::new(program.clone(), settings.clone(), search, &Disk).ok());
+    let exploration = explorer.map(|explorer| parallel::explore(&explorer, |_| {}));
+    let (output, checks_itself) = (Rc::new(Captured::default()), uses_node_test(&program.source.text));
     let surface = Surface { files: Rc::new(Disk), ..Surface::new(output.clone()) };
-    let outcome = run(Program::read(&Disk, path)?, Arc::new(settings), surface);
+    let outcome = run(program, Arc::new(settings), surface);
     let actual = Snapshot { stdout: output.text(Stream::Stdout), exit_code: outcome.exit_code };
-    let expected = read_snapshot(path, &actual)?;
-    Ok(TestResult { path: path.to_owned(), expected, actual, stderr: output.text(Stream::Stderr), outcome })
+    let (expected, stderr) = (read_snapshot(path, &actual)?, output.text(Stream::Stderr));
+    Ok(TestResult { path: path.to_owned(), expected, actual, stderr, outcome, checks_itself, exploration })
 }
 
 fn read_snapshot(program: &Path, actual: &Snapshot) -> io::Result<Option<Snapshot>> {
