@@ -20,7 +20,7 @@ pub struct Folding {
 impl Folding {
     pub const NEVER: Folding = Folding { rounds: u64::MAX, frames: u64::MAX, steps: u64::MAX, events: u64::MAX };
     pub const STORY: Folding = Folding { rounds: 10, frames: 16, steps: 500, events: 200_000 };
-    pub const PAGE: Folding = Folding { rounds: 100, frames: 100, steps: 100_000, events: 500_000 };
+    pub const PAGE: Folding = Folding { rounds: 100, frames: 32, steps: 100_000, events: 500_000 };
     pub const FILE: Folding = Folding { rounds: 1_000_000, events: 3_000_000, ..Folding::NEVER };
 }
 

@@ -1,7 +1,7 @@
 //! Answers the page's editor, both on the server of `loopscope view` and in the playground.
 //!
-//! A request is a JSON object. Its `request` is `setup`, for the programs to offer, or `trace`, to run the `Job` of
-//! `page/types.d.ts`.
+//! A request is a JSON object. Its `request` is `setup`, for the programs to offer, or else `trace` or `explore`, for
+//! the `Job` of `page/types.d.ts` that the rest of it is.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -11,12 +11,15 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::examples;
+use crate::explore::{self, Explorer};
 use crate::hosts::{HostKind, Program, Settings, Surface};
 use crate::system::{Captured, Disk, Files, MemoryFiles};
 use crate::trace::{self, Options};
 
 /// Where a program stands that is not the user's file. It is in memory, and nothing else is.
 const SCRATCH_FOLDER: &str = "/playground";
+/// Few enough to wait for.
+const MAX_SCHEDULES: usize = 1000;
 
 pub struct Editor {
     pub settings: Settings,
@@ -35,7 +38,14 @@ impl Editor {
                 let (program, settings, surface) = self.prepare(&request)?;
                 trace::write(program, Arc::new(settings), surface, Options::for_page(), writer).map(|done| done.1)
             }
-            _ => return Err("the request must be \"setup\" or \"trace\"".to_owned()),
+            Some("explore") => {
+                let (program, settings, Surface { files, .. }) = self.prepare(&request)?;
+                // The seed stays, so that the outcomes differ only in their timing.
+                let options = explore::Options { max_schedules: MAX_SCHEDULES, seeds: 1, ..Default::default() };
+                let report = Explorer::new(program, settings, options, &*files)?.explore(files);
+                writer.write_all(report.to_json().to_string().as_bytes()).map(|()| writer)
+            }
+            _ => return Err("the request must be setup, trace or explore".to_owned()),
         };
         written.map_err(|error| error.to_string())
     }
@@ -49,6 +59,7 @@ impl Editor {
                 "text": read(program.path.clone()).unwrap_or_else(|| program.source.text.to_string()),
                 "scenario": read(self.settings.scenario_path(program)).unwrap_or_default(),
                 "isFile": program.path.is_some(),
+                "schedule": self.settings.schedule.as_ref().map(ToString::to_string),
             })
         });
         json!({ "file": file, "examples": examples::all() })
@@ -83,6 +94,8 @@ impl Editor {
                 settings.start_date = job["date"].as_i64().unwrap_or(settings.start_date);
             }
         }
+
+        settings.schedule = job["schedule"].as_str().map(str::parse).transpose()?;
 
         let (scenario_file, edited) = (path.with_extension("scenario.json"), MemoryFiles::default());
         edited.add(&scenario_file, Some(text("scenario")?).filter(|text| !text.trim().is_empty()).unwrap_or("{}"));

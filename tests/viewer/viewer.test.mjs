@@ -49,7 +49,7 @@ describe('the viewer', () => {
       const places = ['libuv', 'Task queue', 'Call stack'];
       for (const [index, moment] of [/holds/, /is due, and enters/, /takes .*overdue/].entries()) {
         await viewer.advanceTo(moment);
-        const holds = await Promise.all(places.map(async (name) => /overdue/.test(await viewer.read(name))));
+        const holds = await Promise.all(places.map(async (name) => /function overdue/.test(await viewer.read(name))));
         assert.deepEqual(holds, places.map((_, place) => place === index));
       }
       assert.match(await viewer.explanation(), /due at 10\d(\.\d+)? ms.*busy/);
@@ -115,6 +115,17 @@ describe('the viewer', () => {
         assert.equal(await viewer.finalOutput(), 'undefined object');
         await viewer.run('let fine;\nlet broken = ;\nlet later;');
         assert.match(await viewer.read('Source'), /broken = ;\s+.*SyntaxError: Unexpected token.*\s+let later/);
+      });
+
+      test('marks a race, and switches between its outcomes', async (t) => {
+        const viewer = await open(t, await start(t));
+        await viewer.run("setTimeout(console.log, 0, 'a');\nsetImmediate(console.log, 'b');");
+        await viewer.advanceTo(/race/);
+        assert.equal(await viewer.finalOutput(), 'a\nb');
+        await viewer.button('Outcomes').click();
+        await viewer.button('Show outcome 2').click();
+        await viewer.settle();
+        assert.equal(await viewer.finalOutput(), 'b\na');
       });
 
       test('adds a click to a page at the current time', async (t) => {

@@ -33,7 +33,9 @@ export function connectControls(current, clickInPage) {
 
   document.onkeydown = withPlayer((player, event) => {
     const target = /** @type {HTMLElement} */ (event.target);
-    if (event.ctrlKey || event.metaKey || event.altKey || target.matches('textarea, select, [type=text]')) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || target.matches('textarea, [type=text], dialog *')) return;
+    // A list keeps the focus after a choice, and still has ↑ and ↓ for itself.
+    if (target.matches('select') && !event.key.startsWith('Arrow')) return;
     if (target.matches('button, summary, [role=button]') && [' ', 'Enter'].includes(event.key)) {
       if (target.role === 'button') target.click();
       return;

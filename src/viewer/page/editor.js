@@ -1,6 +1,7 @@
 // Lets the user choose, change, run and share a program.
 
 import { byId } from 'viewer/elements.js';
+import { showOutcomes } from 'viewer/outcomes.js';
 import { fromFragment, toFragment } from 'viewer/share.js';
 
 /** @import { Player } from 'viewer/player.js' */
@@ -37,6 +38,7 @@ export class Editor {
     byId('editor').onkeydown = (event) => {
       if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) byId('run').click();
     };
+    byId('explore').onclick = () => attempt('Exploring…', () => this.#explore());
     byId('share').onclick = () => attempt('', () => this.#share());
   }
 
@@ -72,7 +74,7 @@ export class Editor {
       const at = Math.ceil(old.run.steps[old.step].time);
       const settings = JSON.parse(job.scenario.trim() || '{}');
       settings.events = [...(settings.events ?? []), { at, type: 'click', target }];
-      await this.#run({ ...job, scenario: JSON.stringify(settings, null, 2) }, (player) => {
+      await this.#run({ ...job, schedule: undefined, scenario: JSON.stringify(settings, null, 2) }, (player) => {
         const { steps, items } = player.run;
         const click = steps.findIndex(
           ({ event, time }) => time >= at && event.type === 'ready' && items.get(event.id)?.event.kind === 'input',
@@ -96,6 +98,13 @@ export class Editor {
     this.#setEditing(false);
     this.#player = this.show(trace);
     position?.(this.#player);
+  }
+
+  async #explore() {
+    if (!this.#job) return;
+    const job = { ...this.#job, schedule: undefined };
+    const findings = JSON.parse(await this.runner('explore', job));
+    showOutcomes(findings, (schedule) => attempt('Running…', () => this.#run({ ...job, schedule })));
   }
 
   async #share() {

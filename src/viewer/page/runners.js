@@ -2,7 +2,7 @@
 
 /**
  * Answers one of the requests of `src/viewer/editor.rs`.
- * @typedef {(request: 'setup' | 'trace', job?: Job) => Promise<string>} Runner
+ * @typedef {(request: 'setup' | 'trace' | 'explore', job?: Job) => Promise<string>} Runner
  */
 
 const PATIENCE = 30_000;

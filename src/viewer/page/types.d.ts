@@ -82,9 +82,14 @@ interface Draft {
   host?: string;
   /** It stands in for the file that `loopscope view` was given, and may read what that may. */
   isFile?: boolean;
+  /** One of the orders that exploring found. */
+  schedule?: string;
 }
 
 /** A draft, with all else that decides its run. */
-interface Job extends Draft { seed: number; date: number; schedule?: string }
+interface Job extends Draft { seed: number; date: number }
+
+interface Outcome { stdout: string; ending: string; message: string; schedule: string; causes: string[] }
+interface Findings { outcomes: Outcome[]; schedules: number; complete: boolean }
 
 interface Setup { file: Draft | null; examples: (Draft & { title: string })[] }
