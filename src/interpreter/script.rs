@@ -69,12 +69,21 @@ pub struct Unit {
     pub(super) variables: RefCell<FxHashMap<BindingId, Variable>>,
 }
 
-/// A rough measure of a syntax tree and its scopes, so that a loop of `eval`s brings collections on.
+/// A rough measure of a syntax tree and its scopes.
 pub(super) const BYTES_PER_CHARACTER: usize = 16;
+
+impl Script {
+    /// A tree that the program itself made counts, so that a loop of `eval`s brings collections on. A file's does not:
+    /// it would only put off the collection of other garbage.
+    fn heap_bytes(&self) -> usize {
+        let is_dynamic = matches!(self.scopes.setting, Setting::Eval | Setting::DynamicFunction);
+        if is_dynamic { 2048 + self.source.text.len() * BYTES_PER_CHARACTER } else { 0 }
+    }
+}
 
 impl Trace for Unit {
     fn trace(&self, tracer: &mut Tracer) {
-        tracer.add_bytes(self.script.source.text.len() * BYTES_PER_CHARACTER);
+        tracer.add_bytes(self.script.heap_bytes());
         self.owner.trace(tracer);
         self.origin.trace(tracer);
         self.variables.borrow().values().for_each(|variable| variable.trace(tracer));
@@ -95,7 +104,7 @@ impl Unit {
 impl Vm {
     /// The unit is kept alive only by the functions made from it, and by whoever traces it.
     pub fn new_unit(&mut self, script: Arc<Script>) -> Gc<Unit> {
-        self.heap.note_growth(2048 + script.source.text.len() * BYTES_PER_CHARACTER);
+        self.heap.note_growth(script.heap_bytes());
         self.heap.alloc(Unit { script, owner: Cell::default(), origin: Cell::default(), variables: RefCell::default() })
     }
 

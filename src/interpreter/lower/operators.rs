@@ -83,7 +83,10 @@ impl<'a> Lowering<'a> {
                 (Some(constant), false) if constant.is_nullish() => {
                     return self.test(left, expected, Value::is_nullish);
                 }
-                (Some(constant), true) if !constant.is_number() && !constant.is_string() && !constant.is_bigint() => {
+                (Some(constant), true) if let Some(text) = constant.as_string() => {
+                    return self.test(left, expected, move |value| value.as_string().is_some_and(|own| own == text));
+                }
+                (Some(constant), true) if !constant.is_number() && !constant.is_bigint() => {
                     return self.test(left, expected, move |value| value.is(constant));
                 }
                 _ => {}

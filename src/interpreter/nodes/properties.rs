@@ -32,11 +32,11 @@ impl ReadCache {
         self.cached(target).map_or_else(|| self.miss(vm, target), Ok)
     }
 
-    /// The property's value, if it exists and can be had without running anything.
+    /// The property's value, if it can be had without running anything.
     #[inline(always)]
     pub fn fill(&self, vm: &mut Vm, target: Value) -> Option<Value> {
         let (location, value) = locate_data(vm, target.as_object()?, self.key)?;
-        if location.holder.is_none() {
+        if location.holder.is_none() && location.shape != ShapeId::NONE {
             self.shape.set(location.shape);
             self.slot.set(location.slot);
         }
@@ -59,7 +59,11 @@ impl ReadCache {
 fn locate_data(vm: &mut Vm, object: Object, key: PropertyKey) -> Option<(Location, Value)> {
     let location = vm.locate(object, key)?;
     let contents = location.contents(object);
-    (!contents.is_hole() && contents.as_accessor().is_none()).then_some((location, contents))
+    if contents.is_hole() {
+        // A missing property is answered here too, but no cache may keep its location.
+        return (!key.is_private()).then_some((Location::UNKNOWN, Value::UNDEFINED));
+    }
+    contents.as_accessor().is_none().then_some((location, contents))
 }
 
 #[inline(never)]
