@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use loopscope::event_loop::{EventLoop, Hooks};
 use loopscope::hosts::{HostKind, Program, Settings, Surface};
-use loopscope::suite::{THREAD_STACK, VM_STACK, find_programs};
+use loopscope::suite::{THREAD_STACK, find_programs, vm_stack};
 use loopscope::system::{Captured, Disk, Stream};
 use loopscope::trace::{self, Folding, Format, Options};
 use loopscope::{Execution, Outcome};
@@ -71,7 +71,7 @@ fn column(events: &[Value], kind: &str, key: &str) -> Value {
 }
 
 fn compare_with_untraced(path: &Path, mut settings: Settings, folding: Folding) {
-    settings.vm.native_stack = VM_STACK;
+    settings.vm.native_stack = vm_stack(&settings.vm);
     let (program, output) = (Program::read(&Disk, path).unwrap(), Rc::new(Captured::default()));
     let mut plain = Execution::new(program.clone(), settings.clone().into(), surface(output.clone()), Hooks::default());
     let expected = plain.run();
