@@ -265,11 +265,20 @@ impl Heap {
         self.allocator.live_bytes.get()
     }
 
-    /// What may be asked of the system before the next collection, which the largest array may precede by growing.
-    pub(crate) fn bytes_wanted_soon(&self) -> usize {
+    /// Brings the next collection forward until the system has room for all that may be needed up to its end. Says
+    /// whether that was possible without collecting all the time.
+    pub(crate) fn fit_allowance(&self, has_room: impl Fn(usize) -> bool) -> bool {
         // SAFETY: the list holds only allocations that nothing has freed.
         let largest = self.allocator.large.borrow().iter().map(|header| unsafe { header.as_ref() }.bytes).max();
-        self.allocator.allowance.get().max(largest.unwrap_or(0) as usize / 2 * 3) / 8 * 9
+        // An array grows by half into a new cell, and marking needs a worklist.
+        let (regrown, allowance) = (largest.unwrap_or(0) as usize / 2 * 3, &self.allocator.allowance);
+        while !has_room(allowance.get().max(regrown) + (self.live_bytes() + allowance.get()) / 3) {
+            allowance.update(|bytes| bytes / 2);
+            if allowance.get() < self.live_bytes() / 16 {
+                return false;
+            }
+        }
+        true
     }
 
     /// What has been allocated since the last collection.

@@ -87,7 +87,7 @@ impl Vm {
             if self.heap.live_bytes() > self.options.max_memory {
                 return Err(self.halt(Halt::Memory));
             }
-            if !system_has_room(self.heap.bytes_wanted_soon()) {
+            if !self.heap.fit_allowance(system_has_room) {
                 return Err(self.halt(Halt::SystemMemory));
             }
             // A few steps that allocate much take as long as many.

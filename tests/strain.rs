@@ -1,0 +1,164 @@
+//! Programs that try to crash the command, to outlast its limits or to take the machine's memory.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+
+use wait4::Wait4;
+
+const BINARY: &str = env!("CARGO_BIN_EXE_loopscope");
+const FOUR_GIGABYTES: u64 = 4 << 30;
+
+struct Finished {
+    /// `None` after a signal.
+    code: Option<i32>,
+    stdout: String,
+    stderr: String,
+    peak_bytes: u64,
+}
+
+/// Only Linux enforces the cap on address space. Standard input stays open and silent.
+fn start(cap: u64, arguments: &[&str]) -> Child {
+    let mut command = Command::new(if cfg!(target_os = "linux") { "sh" } else { BINARY });
+    if cfg!(target_os = "linux") {
+        command.args(["-c", &format!("ulimit -v {} && exec \"$0\" \"$@\"", cap >> 10), BINARY]);
+    }
+    command.args(arguments).current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/strain"));
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+fn finish(mut child: Child) -> Finished {
+    let [mut stdout, mut stderr] = [String::new(), String::new()];
+    if let Some(mut pipe) = child.stdout.take() {
+        pipe.read_to_string(&mut stdout).unwrap();
+    }
+    child.stderr.take().unwrap().read_to_string(&mut stderr).unwrap();
+    let ended = child.wait4().unwrap();
+    Finished { code: ended.status.code(), stdout, stderr, peak_bytes: ended.rusage.maxrss }
+}
+
+/// Checks that nothing swallows the stop, and that what was printed before it is kept.
+fn stopped(program: &str, options: &[&str], words: &[&str]) -> Finished {
+    let guarded = format!("console.log('before'); const all = []; try {{ {program} }} catch {{ process.exit(0) }}");
+    let run = finish(start(FOUR_GIGABYTES, &[&["-e", &guarded], options].concat()));
+    assert_eq!((run.code, run.stdout.as_str()), (Some(3), "before\n"), "{program}\n{}", run.stderr);
+    assert!(words.iter().all(|word| run.stderr.contains(word)), "{program}\n{}", run.stderr);
+    run
+}
+
+#[test]
+fn deep_long_and_huge_things_give_an_answer_or_an_error() {
+    for name in ["nested-source", "generated-source", "recursion", "chains", "huge-values"] {
+        let run = finish(start(FOUR_GIGABYTES, &[&format!("{name}.js")]));
+        let expected = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/strain/{name}.out"));
+        assert_eq!((run.code, run.stdout), (Some(0), fs::read_to_string(expected).unwrap()), "{name}\n{}", run.stderr);
+    }
+}
+
+#[test]
+fn the_largest_frame_limit_still_ends_in_a_range_error() {
+    for program in ["(function again() { again(); })()", "(function again() { [1].map(again); })()"] {
+        let run = finish(start(FOUR_GIGABYTES, &["-e", program, "--max-frames", "1000000"]));
+        assert!(run.code == Some(1) && run.stderr.contains("Maximum call stack size exceeded"), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn the_timeout_reaches_inside_long_operations() {
+    for program in [
+        "for (;;) try { for (;;); } finally { continue; }",
+        "/(a+)+$/.test('a'.repeat(60) + 'b')",
+        "all[4e9] = 1; all.indexOf(2)",
+        "all[4e9] = 1; all.reverse()",
+        "3n ** 500_000_000n",
+        "for (let number = 3n; ; ) number *= number",
+        "BigInt('9'.repeat(3e7))",
+        "String(1n << 300_000_000n)",
+        "for (const text = 'a'.repeat(2e7); ; ) (text + 'b')[0]",
+        "for (const text = '1'.repeat(2e7); ; ) +text",
+        "let proxy = {}; for (let n = 0; n < 60; n++) proxy = new Proxy(proxy, proxy); proxy.a",
+        "let tree = 1; for (let n = 0; n < 60; n++) tree = [tree, tree]; JSON.stringify(tree)",
+    ] {
+        stopped(program, &["--timeout", "300ms"], &["timeout of 300ms", "--> [eval]:1:", "--timeout"]);
+    }
+}
+
+#[test]
+fn the_timeout_ends_a_wait_for_input() {
+    for program in ["require('fs').readFileSync(0)", "process.stdin.on('data', Object)"] {
+        stopped(program, &["--timeout", "500ms"], &["timeout of 500ms", "waiting for standard input"]);
+    }
+}
+
+#[test]
+fn the_watchdog_ends_what_cannot_be_interrupted() {
+    stopped("eval('9'.repeat(3e7) + 'n')", &["--timeout", "1s"], &["timeout of 1s"]);
+    stopped("'\\ufdfa'.repeat(5e6).normalize('NFKD')", &["--max-memory", "40MB"], &["memory limit of 40 MB"]);
+}
+
+#[test]
+fn the_process_stays_within_twice_the_memory_limit() {
+    for program in [
+        "for (;;) all.push({})",
+        "for (;;) all.push(1)",
+        "for (let n = 0; ; n++) all.push('x'.repeat(1000) + n)",
+        "for (let text = 'a'; ; text[0]) text += text",
+        "for (let map = new Map(), n = 0; ; n++) map.set(n, n)",
+        "for (;;) all.push(new Uint8Array(1e6).fill(1))",
+        "for (;;) setTimeout(Object, 1000)",
+        "for (;;) setImmediate(Object)",
+        "for (;;) process.nextTick(Object)",
+        "for (;;) Promise.resolve().then(Object)",
+        "Array.from({ length: 1e9 })",
+        "JSON.parse(`[${'{},'.repeat(5e6)}1]`)",
+        "JSON.parse('['.repeat(2e7))",
+        "eval('1,'.repeat(1e7))",
+    ] {
+        let run = stopped(program, &["--max-memory", "100MB"], &["memory limit of 100 MB", "--> [eval]:1:"]);
+        assert!(run.peak_bytes < 200_000_000, "{program} took {} bytes", run.peak_bytes);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_system_with_less_memory_than_the_limit_stops_the_program() {
+    for item in ["1", "{}", "'x'.repeat(1e6)"] {
+        let run = finish(start(1 << 30, &["-e", &format!("for (const all = []; ; ) all.push({item})")]));
+        assert!(run.code == Some(3) && run.stderr.contains("no more memory"), "{item}\n{}", run.stderr);
+    }
+}
+
+#[test]
+fn endless_chains_of_tasks_are_named() {
+    let messages = "const { port1, port2 } = new MessageChannel(); (port1.onmessage = () => port2.postMessage(1))()";
+    for (program, cause) in [
+        ("setInterval(Object, 5)", "this interval was never cleared"),
+        ("(function again() { setTimeout(again); })()", "each timer in this chain"),
+        ("(function again() { setImmediate(again); })()", "each immediate in this chain"),
+        ("(function again() { require('fs').stat('.', again); })()", "each request in this chain"),
+        (messages, "each message in this chain"),
+    ] {
+        stopped(program, &["--max-repeats", "100"], &[cause, "--max-repeats"]);
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly() {
+    let mut child = start(FOUR_GIGABYTES, &["-e", "for (;;) console.log('more')"]);
+    BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
+    let run = finish(child);
+    assert_eq!((run.code, run.stderr.as_str()), (Some(0), ""));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_shows_the_stack_and_what_was_pending() {
+    let program = "setTimeout(Object, 5); (function spin() { console.log('ready'); for (;;); })()";
+    let mut child = start(FOUR_GIGABYTES, &["-e", program]);
+    BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    let run = finish(child);
+    assert_eq!(run.code, Some(130));
+    assert!(run.stderr.contains("at spin") && run.stderr.contains("was still waiting"), "{}", run.stderr);
+}
