@@ -25,7 +25,9 @@ pub fn describe_limit(vm: &mut Vm, halt: Halt, waiting: Option<Task>) -> Diagnos
         (Halt::Memory, _) => {
             (format!("stopped at the memory limit of {} MB", settings.vm.max_memory / 1_000_000), "--max-memory")
         }
-        (Halt::SystemMemory, _) => ("stopped short of --max-memory: the system has no more memory to give".to_owned(), ""),
+        (Halt::SystemMemory, _) => {
+            ("stopped short of --max-memory: the system has no more memory to give".to_owned(), "")
+        }
         (_, Some(Stop::Repeats(task))) => return describe_repeats(task, settings.limits.max_repeats),
         (_, Some(Stop::Timeout)) => {
             (format!("stopped at the timeout of {:?}", settings.limits.timeout.unwrap_or_default()), "--timeout")

@@ -227,10 +227,10 @@ trace_collections! {
 }
 
 macro_rules! trace_maps {
-    ($(<$($parameter:ident),*> $map:ty;)*) => {$(
+    ($(<$($parameter:ident),*> $map:ty, $slack:literal;)*) => {$(
         impl<K: Trace, V: Trace, $($parameter),*> Trace for $map {
             fn trace(&self, tracer: &mut Tracer) {
-                tracer.add_bytes(self.len() * (size_of::<(K, V)>() + 24));
+                tracer.add_bytes(self.len() * (size_of::<(K, V)>() * $slack + 24));
                 for (key, value) in self {
                     key.trace(tracer);
                     value.trace(tracer);
@@ -241,9 +241,10 @@ macro_rules! trace_maps {
 }
 
 trace_maps! {
-    <S> IndexMap<K, V, S>;
-    <S> HashMap<K, V, S>;
-    <> BTreeMap<K, V>;
+    <S> IndexMap<K, V, S>, 1;
+    <S> HashMap<K, V, S>, 1;
+    // Keys that come in order, as timers do, leave the nodes half full.
+    <> BTreeMap<K, V>, 2;
 }
 
 impl Trace for String {
