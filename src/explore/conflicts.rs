@@ -74,7 +74,8 @@ fn touching_in_common(history: &History, footprints: &Footprints) -> Vec<FixedBi
         rows[second].insert(first);
     };
     for uses in footprints.uses.values().filter(|uses| uses.len() > 1) {
-        let is_order_seen = uses.iter().any(|(_, usage)| usage.intersects(Use::READ | Use::WRITE));
+        let is_order_seen = !footprints.touching_everything.is_empty()
+            || uses.iter().any(|(_, usage)| usage.intersects(Use::READ | Use::WRITE));
         for &(writer, usage) in uses.iter().filter(|(_, usage)| usage.intersects(Use::WRITE | Use::WRITE_PART)) {
             let rivals = usage.rivals(is_order_seen);
             uses.iter().filter(|(_, other)| other.intersects(rivals)).for_each(|&(other, _)| link(writer, other));

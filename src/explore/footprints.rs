@@ -61,6 +61,8 @@ pub enum Place {
     Clock,
     /// A page numbers its timers.
     TimerNumbers,
+    /// Which of its modules have been made.
+    Library,
 }
 
 #[derive(Default)]
@@ -105,11 +107,6 @@ impl Footprints {
         self.step.is_some()
     }
 
-    pub fn count_down(&mut self, combination: Object, is_alone: bool) {
-        self.kept.push(combination.into());
-        self.note_object(combination, if is_alone { Use::READ } else { Use::WRITE });
-    }
-
     pub fn see(&mut self, vm: &Vm, touch: Touch) {
         match touch {
             Touch::Call(call) => self.see_call(vm, call),
@@ -120,8 +117,10 @@ impl Footprints {
             }
             Touch::Property(object, key, mode) => self.property(object, key, mode),
             Touch::Whole(object, mode) => self.whole(object, mode),
-            Touch::Promise(promise, mode) => self.note_object(promise, mode.into()),
-            Touch::Anything | Touch::Countdown { .. } => self.touch_everything(),
+            Touch::Setup => self.note(Place::Library, Use::WRITE_PART),
+            Touch::Anything | Touch::Countdown { .. } | Touch::Settled(_) | Touch::Reaction(_) => {
+                self.touch_everything()
+            }
         }
     }
 
@@ -129,7 +128,7 @@ impl Footprints {
         self.note_keeping(place, usage, Value::UNDEFINED);
     }
 
-    fn note_object(&mut self, object: Object, usage: Use) {
+    pub(super) fn note_object(&mut self, object: Object, usage: Use) {
         self.note_keeping(Place::Whole(object.address()), usage, object.into());
     }
 

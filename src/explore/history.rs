@@ -5,7 +5,7 @@ use crate::event_loop::{Departure, Race, TaskKind, Time};
 /// An index into [`History::steps`]. A step's parents come before it.
 pub type StepId = usize;
 
-/// A task with the ticks and microtasks that follow it, or what follows `Promise.all` once all its inputs are there.
+/// A task with the ticks and microtasks that follow it, or what follows a meeting of several, such as `Promise.all`.
 #[derive(Clone)]
 pub struct Step {
     pub kind: TaskKind,

@@ -23,6 +23,7 @@ mod causes;
 mod conflicts;
 mod footprints;
 mod history;
+mod meetings;
 mod natives;
 pub mod parallel;
 mod recorder;

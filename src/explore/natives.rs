@@ -33,8 +33,8 @@ fn effect_of(name: &str) -> Effect {
     match name {
         "then" | "catch" | "finally" | "resolve" | "reject" | "withResolvers" | "try" | "Promise" | "@@species"
         | "call" | "isArray" | "isView" | "is" | "kindOf" | "setTimeout" | "setInterval" | "setImmediate"
-        | "nextTick" | "queueMicrotask" | "queueMessage" | "submit" | "start" | "baseURL" | "getContext"
-        | "@@hasInstance" => Effect::Nothing,
+        | "nextTick" | "queueMicrotask" | "queueMessage" | "queueLoadingStep" | "submit" | "start" | "baseURL"
+        | "getContext" | "@@hasInstance" => Effect::Nothing,
 
         "all"
         | "allSettled"
@@ -189,7 +189,11 @@ fn effect_of(name: &str) -> Effect {
         | "decode"
         | "toBase64"
         | "fromBase64"
-        | "toPath" => Effect::Reads,
+        | "toPath"
+        | "emit"
+        | "on"
+        | "once"
+        | "off" => Effect::Reads,
 
         "stringify" | "flat" | "flatMap" | "fromEntries" | "Map" | "WeakMap" | "create" | "inspect" | "format" => {
             Effect::ReadsDeeply
@@ -208,6 +212,7 @@ fn effect_of(name: &str) -> Effect {
             Effect::Uses(&[Place::Files], Mode::Write)
         }
         "read" | "describe" | "list" | "realPath" => Effect::Uses(&[Place::Files], Mode::Read),
+        "isLoaded" => Effect::Uses(&[Place::Library], Mode::Read),
         "random" => Effect::Uses(&[Place::Random], Mode::Write),
         "now" | "Date" | "hrtime" | "hrtimeBigInt" | "uptime" | "time" | "timeLog" | "timeEnd" => Effect::ReadsClock,
         _ => Effect::Unknown,

@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 use super::causes::label_of;
 use super::footprints::Footprints;
 use super::history::{History, Offer, Question, Step, StepId, Subject, Wait};
+use super::meetings::Meetings;
 use crate::event_loop::{
     Alternative, Chooser, Departure, Event, Latency, Moment, Observer, Race, Replay, Task, TaskId, TaskKind, Time,
 };
-use crate::heap::Object;
 use crate::hosts::HostKind;
 use crate::runtime::{Touch, Vm, Witness};
 use crate::trace_fields;
@@ -33,8 +33,7 @@ pub struct Recorder {
     pub history: RefCell<History>,
     pub footprints: RefCell<Footprints>,
     tasks: RefCell<FxHashMap<TaskId, Waiting>>,
-    /// For each `Promise.all`, the steps that brought its inputs.
-    contributors: RefCell<FxHashMap<usize, Vec<StepId>>>,
+    meetings: RefCell<Meetings>,
     current: Cell<Option<StepId>>,
     turns: Cell<usize>,
     era: Cell<u32>,
@@ -45,7 +44,7 @@ pub struct Recorder {
     lag: Cell<Time>,
 }
 
-trace_fields!(Recorder: footprints);
+trace_fields!(Recorder: footprints, meetings);
 
 #[derive(Clone, Copy)]
 struct Waiting {
@@ -60,7 +59,7 @@ impl Recorder {
             Steering::Along(departures) => (departures, None),
             Steering::Random(dice, odds) => (Vec::new(), Some((dice.into(), odds))),
         };
-        let (history, footprints, tasks, contributors, current, turns, era, queued_ticks, now, idle, lag) =
+        let (history, footprints, tasks, meetings, current, turns, era, queued_ticks, now, idle, lag) =
             Default::default();
         let replay = Replay::unchecked(departures);
         Recorder {
@@ -71,7 +70,7 @@ impl Recorder {
             history,
             footprints,
             tasks,
-            contributors,
+            meetings,
             current,
             turns,
             era,
@@ -154,15 +153,14 @@ impl Recorder {
         self.footprints.borrow_mut().begin(step.filter(|_| turn > 0));
     }
 
-    /// What follows `Promise.all` runs in the task of whichever input comes last, and is the same whichever that is.
-    /// So it is a step of its own, after all of them. That holds only for an input whose task has nothing else left to do.
-    fn count_down(&self, vm: &Vm, combination: Object, is_last: bool) {
+    fn meet(&self, vm: &Vm, touch: Touch) {
         let Some(current) = self.current.get() else { return };
-        let is_alone = vm.activations().is_empty() && !vm.has_microtasks() && self.queued_ticks.get() == 0;
-        self.footprints.borrow_mut().count_down(combination, is_alone);
-        let mut contributors = self.contributors.borrow_mut();
-        contributors.entry(combination.address()).or_default().push(current);
-        if is_last && let Some(parents) = contributors.remove(&combination.address()).filter(|_| is_alone) {
+        let has_ticks = self.queued_ticks.get() > 0;
+        let met = self.meetings.borrow_mut().see(vm, touch, current, has_ticks, &mut self.footprints.borrow_mut());
+        // Most often a step only meets itself, or the one that it came from.
+        let is_implied =
+            |step: &StepId| *step == current || self.history.borrow().steps[current].parents.contains(step);
+        if let Some(parents) = met.filter(|steps| !steps.iter().all(is_implied)) {
             self.begin(self.add_step(TaskKind::Tick, Wait::Join, parents));
         }
     }
@@ -270,7 +268,7 @@ impl Witness for Recorder {
     fn see(&self, vm: &Vm, touch: Touch) {
         match touch {
             _ if vm.is_unwitnessed() => {}
-            Touch::Countdown { combination, is_last } => self.count_down(vm, combination, is_last),
+            Touch::Countdown { .. } | Touch::Settled(_) | Touch::Reaction(_) => self.meet(vm, touch),
             _ => self.footprints.borrow_mut().see(vm, touch),
         }
     }

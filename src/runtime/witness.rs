@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use super::{Call, Completion, Vm};
-use crate::heap::{Object, PropertyKey, Value, Variable};
+use crate::builtins::promise::Promise;
+use crate::heap::{Instance, Object, PropertyKey, Value, Variable};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -17,8 +18,12 @@ pub enum Touch {
     Property(Object, PropertyKey, Mode),
     /// Any or all of an object's properties and contents.
     Whole(Object, Mode),
-    /// A promise's state or its list of reactions.
-    Promise(Object, Mode),
+    /// A promise has its outcome, and its reactions are about to be queued.
+    Settled(Instance<Promise>),
+    /// A promise is about to get a reaction.
+    Reaction(Instance<Promise>),
+    /// One of the library's modules is about to be made.
+    Setup,
     /// `Promise.all` or its kin has heard from one input.
     Countdown {
         combination: Object,
@@ -75,6 +80,7 @@ impl Vm {
 
     /// For making something on first use, which comes out the same whoever asks first.
     pub fn unwitnessed<T>(&mut self, body: impl FnOnce(&mut Vm) -> T) -> T {
+        self.touch(Touch::Setup);
         self.unwitnessed_depth += 1;
         let result = body(self);
         self.unwitnessed_depth -= 1;

@@ -102,7 +102,7 @@ impl Resolvers {
 
 #[inline]
 fn call_resolving_function(vm: &mut Vm, call: Call, outcome: Outcome) -> Completion<Value> {
-    call.captured(0).as_object().inspect(|&promise| vm.touch(Touch::Promise(promise, Mode::Write)));
+    call.captured(0).as_object().inspect(|&promise| vm.touch(Touch::Whole(promise, Mode::Write)));
     if let (Some(promise), Some(round)) = (call.captured(0).downcast::<Promise>(), call.captured(1).as_int())
         && promise.end_round(round)
     {

@@ -23,7 +23,7 @@ pub use rejections::Rejection;
 pub(crate) use rejections::Rejections;
 
 use crate::heap::{Gc, Instance, ObjectData, Value};
-use crate::runtime::{Completion, Job, Mode, Touch, Vm};
+use crate::runtime::{Completion, Job, Touch, Vm};
 use crate::trace_fields;
 
 /// A value or a reason, in the form in which [`Vm::attempt`] gives them.
@@ -174,10 +174,10 @@ impl Vm {
 
     #[inline]
     fn finish_promise(&mut self, promise: Instance<Promise>, outcome: Outcome) {
-        self.touch(Touch::Promise(promise.object(), Mode::Write));
         let (Ok(result) | Err(result)) = outcome;
         promise.result.set(result);
         promise.state.set(if outcome.is_ok() { PromiseState::Fulfilled } else { PromiseState::Rejected });
+        self.touch(Touch::Settled(promise));
         if outcome.is_err() {
             self.note_rejection(promise);
         }
@@ -189,8 +189,7 @@ impl Vm {
     /// The standard's `PerformPromiseThen`: the reaction runs as a job of its own once the promise has settled.
     #[inline]
     pub fn add_reaction(&mut self, promise: Instance<Promise>, reaction: Reaction) {
-        let mode = if promise.state() == PromiseState::Fulfilled { Mode::Read } else { Mode::Write };
-        self.touch(Touch::Promise(promise.object(), mode));
+        self.touch(Touch::Reaction(promise));
         self.mark_promise_handled(promise);
         if let Some(outcome) = promise.outcome() {
             return self.enqueue_job(Job::React(reaction, outcome));
