@@ -152,8 +152,8 @@ fn closures_share_the_variables_of_one_call() {
 fn a_closure_that_nothing_holds_is_freed() {
     let events =
         trace("const make = (x) => () => x; const kept = make(1); make(2); for (let i = 0; i < 9; i++) kept();");
-    assert_eq!(column(&events, "free", "closures"), json!([[4]]));
-    assert_eq!(column(&events, "free", "cells"), json!([[3]]));
+    assert_eq!(column(&events, "free", "closures"), json!([[4], [2]]));
+    assert_eq!(column(&events, "free", "cells"), json!([[3], [1]]));
 }
 
 #[test]
@@ -162,7 +162,8 @@ fn a_suspended_call_keeps_its_id_and_its_variables() {
     let next = "the iterator's next value";
     assert_eq!(column(&events, "suspend", "waits"), json!(["é", next, next]));
     assert_eq!(column(&events, "suspend", "at")[0], json!([0, 22, 29]));
-    assert_eq!(column(&events, "push", "resumes"), json!([null, null, 1, 1, 1]));
+    let calls = of_type(&events, "push").filter(|push| push["name"] == "f");
+    assert_eq!(calls.map(|push| push["resumes"].clone()).collect::<Value>(), json!([null, 1, 1, 1]));
     assert_eq!(column(&events, "vars", "set")[1], json!([{ "name": "é", "value": "7" }]));
 }
 

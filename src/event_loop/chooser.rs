@@ -61,6 +61,11 @@ pub trait Chooser {
     /// An operation, or one step of it, has started.
     fn note_operation(&self, _task: &Task, _latency: Latency) {}
 
+    /// How many pending operations, in their usual order, it wants to hear of. Listing them all takes time.
+    fn breadth(&self) -> usize {
+        usize::MAX
+    }
+
     /// Whether it has no answers for this program, so that the run should stop.
     fn is_lost(&self) -> bool {
         false

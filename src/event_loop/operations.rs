@@ -89,12 +89,10 @@ impl EventLoop {
     /// The operation that ends next, if one does by `horizon`, and when.
     fn choose_operation(&self, now: Time, horizon: Time, may_end: &dyn Fn(&Task) -> bool) -> Option<(TimerKey, Time)> {
         let operations = self.operations.borrow();
-        let open = || operations.iter().filter(|(_, operation)| may_end(&operation.task));
         let mut due = operations.iter().take_while(|(key, _)| key.due <= horizon);
         let usual = due.find(|(_, operation)| may_end(&operation.task));
-        if !self.is_choosing() {
-            return usual.map(|(key, _)| (key, key.due));
-        }
+        let Some(chooser) = &self.hooks.chooser else { return usual.map(|(key, _)| (key, key.due)) };
+        let open = || operations.iter().filter(|(_, operation)| may_end(&operation.task)).take(chooser.breadth());
         // Nothing can come later than the end of another operation's range.
         let limit = open().map(|(_, operation)| operation.latest).min()?;
         let last = horizon.min(limit).max(now);

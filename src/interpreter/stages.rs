@@ -55,7 +55,7 @@ impl Script {
         let lines = tokens.unwrap_or_default().into_iter().map(|(kind, span)| {
             let text = self.source.text[span.start as usize..span.end as usize].replace('\n', "\\n");
             let text = if text.is_empty() { "(inserted)" } else { &text };
-            format!("{:<8} {:<18} {text}\n", self.place(span.start), format!("{kind:?}"))
+            format!("{:<8} {:<22} {text}\n", self.place(span.start), format!("{kind:?}"))
         });
         lines.collect()
     }

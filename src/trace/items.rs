@@ -12,7 +12,7 @@ use crate::event_loop::{Alternative, Listener, Race, Task, TaskId, Time};
 use crate::heap::{Object, Value};
 use crate::runtime::{Job, Vm};
 
-const MOST_RIVALS: usize = 8;
+pub const MOST_RIVALS: usize = 8;
 
 #[derive(Default)]
 pub struct Items {

@@ -85,7 +85,7 @@ impl Recorder {
         };
         let (mut item, cause) = match job {
             Job::Callback(callback) => (calling(callback.into(), "work of a built-in"), "It is next in the queue"),
-            Job::Host(..) if is_from_loader => (plain("run the module"), "A module's body runs as a microtask"),
+            Job::Host(..) if is_from_loader => (plain("run the module"), "The module has loaded"),
             Job::Host(..) => (plain("work of a built-in"), "It is next in the queue"),
             Job::FollowThenable { .. } => {
                 (plain("call then() on the result"), "A promise was resolved with another, which it must now follow")

@@ -6,6 +6,7 @@ use super::page;
 use super::sources::Sources;
 use crate::builtins::collections::{Map, Set};
 use crate::builtins::promise::Promise;
+use crate::builtins::proxy::Proxy;
 use crate::heap::{Attributes, Class, Flags, JsString, Object, PropertyKey, Unpacked, Value};
 use crate::hosts::console::inspect::number_text;
 use crate::runtime::Vm;
@@ -84,6 +85,9 @@ impl Preview<'_> {
         }
         if object.class() == Class::Array {
             return self.array(object, is_open);
+        }
+        if object.downcast::<Proxy>().is_some() {
+            return self.put("Proxy");
         }
         if let Some(name) = page::name_of(object) {
             return self.put(format_args!("<{name}>"));

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::io::{self, Write};
 use std::rc::Rc;
 
+use super::items::MOST_RIVALS;
 use super::recorder::Recorder;
 use crate::event_loop::{self, Alternative, Chooser, Hooks, Moment, Observer, Race, Time};
 use crate::heap::{self, Instance, ObjectData};
@@ -88,6 +89,10 @@ impl<W: Write + 'static> Chooser for Tracer<W> {
             self.choose(race, &[Alternative::Pass, Alternative::Run(rival)]);
         }
         usual
+    }
+
+    fn breadth(&self) -> usize {
+        MOST_RIVALS
     }
 }
 

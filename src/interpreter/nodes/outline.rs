@@ -58,7 +58,13 @@ impl Drop for Label {
 
 /// `a::Binary<a::Less, b::Local>` becomes `Binary<Less, Local>`. A closure is named after the function that made it.
 fn without_paths(type_name: &str) -> String {
-    let type_name = type_name.replace("::{{closure}}", "").replace("<'_>", "");
+    let mut type_name = type_name.replace("::{{closure}}", "");
+    while let Some((before, rest)) = type_name.split_once("<impl ") {
+        type_name = format!("{before}{}", rest.split_once(">::").map_or(rest, |(_, after)| after));
+    }
     let parts = type_name.split_inclusive(['<', '>', '[', ']', '(', ')', ' ']);
-    parts.map(|part| part.rsplit("::").next().unwrap_or(part)).collect()
+    parts
+        .map(|part| part.rsplit("::").next().unwrap_or(part))
+        .collect::<String>()
+        .replace("Gc<Cell<Value>>", "Variable")
 }
