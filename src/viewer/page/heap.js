@@ -30,7 +30,7 @@ export function drawHeap(run, step) {
     const { values, maker } = run.cells.get(id) ?? {};
     const cell = values?.at(step);
     if (!cell) continue;
-    const state = maker && maker.returned <= step && element('small', 'returned');
+    const state = !cell.top && maker && maker.returned <= step && element('small', 'returned');
     const title = element('div.title', element('code', cell.top ? 'top level' : cell.owner || '(anonymous)'), state);
     const scope = scopes.get(maker ?? cell.owner) ?? element('div.card.scope', title);
     scopes.set(maker ?? cell.owner, scope);

@@ -125,7 +125,8 @@ export class Player {
     fill(byId('what'), ...typeset(describe(this.run, this.step)));
     byId('what').classList.toggle('failed', event.type === 'problem' || (event.type === 'end' && event.ending !== 'ok'));
     const race = item?.race && element('span', ' ', element('small.race', 'race'), ' ', item.race.text);
-    fill(byId('why'), item?.why && element('b', 'Why now: '), item?.why, race);
+    const question = event.type === 'start' ? 'Why now: ' : `Why this ${item?.event.queue} began: `;
+    fill(byId('why'), item?.why && element('b', question), item?.why, race);
   }
 
   /**

@@ -73,7 +73,7 @@ function hostCard({ item, wait: { due, time, thread } }, now) {
 
 /** @param {Listener} listener */
 function listenerCard({ id, label, event, target }) {
-  const note = element('span.note', `listens for ${event} on ${target}`);
+  const note = element('span.note', element('span', `listens for ${event} on ${target}`));
   const card = element('button.card.item.listener', element('span.title', element('code', label)), note);
   return withData(card, { key: `listener-${id}`, listener: id });
 }

@@ -133,9 +133,9 @@ export class Run {
         return void this.dom.set(this.dom.at(step) ? step : 0, event);
       case 'fold':
         this.fold.set(step, event);
-        return this.#addStep(event, event.at);
+        return this.#addStep(event, event.at ?? this.#frame?.place);
       case 'unfold':
-        this.#addStep(event, this.fold.at(step)?.at);
+        this.#addStep(event, this.fold.at(step)?.at ?? this.#frame?.place);
         return void this.fold.set(step, undefined);
     }
   }

@@ -40,7 +40,9 @@ const code = (text) => ({ code: shorten(text) });
 
 /** @param {Item | undefined} item */
 export function itemName(item) {
-  return item?.event.kind === 'script' ? 'the script' : code(item?.event.label ?? '');
+  const label = item?.event.label ?? '';
+  const name = /^(?:async )?function\*? ([^\s(]+)/.exec(label)?.[1];
+  return item?.event.kind === 'script' ? 'the script' : code(name ?? label);
 }
 
 /**
