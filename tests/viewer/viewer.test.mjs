@@ -50,7 +50,10 @@ describe('the viewer', () => {
       for (const [index, moment] of [/holds/, /is due, and enters/, /takes .*overdue/].entries()) {
         await viewer.advanceTo(moment);
         const holds = await Promise.all(places.map(async (name) => /function overdue/.test(await viewer.read(name))));
-        assert.deepEqual(holds, places.map((_, place) => place === index));
+        assert.deepEqual(
+          holds,
+          places.map((_, place) => place === index),
+        );
       }
       assert.match(await viewer.explanation(), /due at 10\d(\.\d+)? ms.*busy/);
       await viewer.panel('Call stack').getByRole('button').click();
@@ -98,7 +101,10 @@ describe('the viewer', () => {
     });
   });
 
-  for (const [name, start] of [['the server', serve], ['the playground', hostPlayground]]) {
+  for (const [name, start] of [
+    ['the server', serve],
+    ['the playground', hostPlayground],
+  ]) {
     describe(name, () => {
       test('steps forward and back', async (t) => {
         const viewer = await open(t, await start(t));
@@ -142,7 +148,8 @@ describe('the viewer', () => {
   describe('only the server', () => {
     test('refuses a request without its token or for another host', async (t) => {
       const address = await serve(t);
-      const status = async (url, options) => (await once(http.request(url, options).end(), 'response'))[0].resume().statusCode;
+      const status = async (url, options) =>
+        (await once(http.request(url, options).end(), 'response'))[0].resume().statusCode;
       assert.equal(await status(address), 200);
       assert.equal(await status(new URL('/', address)), 403);
       assert.equal(await status(`${address.slice(0, -1)}x`, { method: 'POST' }), 403);
@@ -154,7 +161,10 @@ describe('the viewer', () => {
       const program = `for (const file of ${JSON.stringify(files)}) {
         try { console.log(require('fs').readFileSync(file, 'utf8')); } catch { console.log('no'); }
       }`;
-      for (const [options, expected] of [[[saveFile('app/main.js', '')], 'beside\nno\nno'], [[], 'no\nno\nno']]) {
+      for (const [options, expected] of [
+        [[saveFile('app/main.js', '')], 'beside\nno\nno'],
+        [[], 'no\nno\nno'],
+      ]) {
         const viewer = await open(t, await serve(t, ...options));
         await viewer.run(program);
         assert.equal(await viewer.finalOutput(), expected);
@@ -174,7 +184,9 @@ describe('the viewer', () => {
 
     test('holds 500 frames, and stops an endless loop', async (t) => {
       const viewer = await open(t, await hostPlayground(t));
-      await viewer.run('let n = 0;\nfunction f() { n++; f(); }\ntry { f(); } catch (e) { console.log(e.name, n >= 500); }');
+      await viewer.run(
+        'let n = 0;\nfunction f() { n++; f(); }\ntry { f(); } catch (e) { console.log(e.name, n >= 500); }',
+      );
       assert.equal(await viewer.finalOutput(), 'RangeError true');
       await viewer.run('console.log(1);\nfor (;;);');
       assert.match(await viewer.finalOutput(), /^1\n/);

@@ -46,8 +46,11 @@ export function connectControls(current, clickInPage) {
   });
 
   document.onclick = withPlayer((player, event) => {
-    const found = /** @type {Element} */ (event.target).closest('[data-step], [data-item], [data-listener], [data-target]');
-    const { step, item, listener, target } = found instanceof HTMLElement ? found.dataset : /** @type {DOMStringMap} */ ({});
+    const found = /** @type {Element} */ (event.target).closest(
+      '[data-step], [data-item], [data-listener], [data-target]',
+    );
+    const { step, item, listener, target } =
+      found instanceof HTMLElement ? found.dataset : /** @type {DOMStringMap} */ ({});
     if (step) player.seek(Number(step));
     else if (item) player.explainItem(Number(item));
     else if (listener) player.explainListener(Number(listener));

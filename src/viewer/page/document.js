@@ -27,7 +27,9 @@ export function drawDocument(run, step, canClick) {
     const limit = Math.max(0, Math.min(room, children.length));
     room -= limit;
     return firstFew(children, limit, ({ child, position: nth }) =>
-      typeof child === 'string' ? element('span', shorten(child, 300)) : draw(child, `${selector} > :nth-child(${nth})`),
+      typeof child === 'string'
+        ? element('span', shorten(child, 300))
+        : draw(child, `${selector} > :nth-child(${nth})`),
     );
   };
 
@@ -46,7 +48,9 @@ export function drawDocument(run, step, canClick) {
       node.value !== undefined && element('span.field', shorten(node.value)),
       ...drawChildren(node, selector),
     );
-    box.title = Object.entries(others).map(([key, value]) => `${key}="${shorten(value)}"`).join('\n');
+    box.title = Object.entries(others)
+      .map(([key, value]) => `${key}="${shorten(value)}"`)
+      .join('\n');
     return withData(box, { target: canClick ? selector : undefined });
   };
 

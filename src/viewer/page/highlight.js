@@ -35,6 +35,7 @@ export function colorsOf({ name, text }) {
   };
   const isPage = /\.html?$/i.test(name);
   paint(isPage ? MARKUP : SCRIPT, text, 0);
-  for (const found of isPage ? text.matchAll(INLINE_SCRIPT) : []) paint(SCRIPT, found[2], found.index + found[1].length);
+  for (const found of isPage ? text.matchAll(INLINE_SCRIPT) : [])
+    paint(SCRIPT, found[2], found.index + found[1].length);
   return colors;
 }

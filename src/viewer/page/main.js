@@ -24,6 +24,9 @@ function show(trace) {
 }
 
 const editor = source === 'recording' ? undefined : new Editor(source === 'server' ? askServer : askWorker, show);
-connectControls(() => player, (selector) => editor?.addClick(selector));
+connectControls(
+  () => player,
+  (selector) => editor?.addClick(selector),
+);
 if (editor) editor.start(source === 'playground');
 else show(byId('recording').textContent ?? '');

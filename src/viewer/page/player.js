@@ -123,7 +123,10 @@ export class Player {
   #drawSentences() {
     const { item, event } = this.run.steps[this.step];
     fill(byId('what'), ...typeset(describe(this.run, this.step)));
-    byId('what').classList.toggle('failed', event.type === 'problem' || (event.type === 'end' && event.ending !== 'ok'));
+    byId('what').classList.toggle(
+      'failed',
+      event.type === 'problem' || (event.type === 'end' && event.ending !== 'ok'),
+    );
     const race = item?.race && element('span', ' ', element('small.race', 'race'), ' ', item.race.text);
     const question = event.type === 'start' ? 'Why now: ' : `Why this ${item?.event.queue} began: `;
     fill(byId('why'), item?.why && element('b', question), item?.why, race);

@@ -214,7 +214,8 @@ export class Run {
     const frame = this.#frame;
     if (!frame) return;
     this.#frame = frame.caller;
-    if (event.suspends !== undefined) return this.#addStep(event, this.suspended.get(event.suspends)?.at(step)?.event.at);
+    if (event.suspends !== undefined)
+      return this.#addStep(event, this.suspended.get(event.suspends)?.at(step)?.event.at);
     frame.call.returned = step;
     // The return of a built-in teaches nothing, and would add a step to every `console.log`.
     if (frame.event.kind === 'native' && frame.caller && event.error === undefined) return;

@@ -16,7 +16,10 @@ export class Timeline {
     const { steps } = run;
     const spent = steps.map(({ time }, index) => (steps[index + 1]?.time ?? time) - time);
     const sum = (/** @type {boolean} */ isBusy) =>
-      Math.max(NOTICEABLE, spent.reduce((total, time, index) => total + (this.#isBusy(index) === isBusy ? time : 0), 0));
+      Math.max(
+        NOTICEABLE,
+        spent.reduce((total, time, index) => total + (this.#isBusy(index) === isBusy ? time : 0), 0),
+      );
     const [busy, idle] = [sum(true), sum(false)];
     const edges = [0];
     for (const [index, time] of spent.entries()) {
@@ -51,7 +54,10 @@ export class Timeline {
     pen.scale(devicePixelRatio, devicePixelRatio);
     const style = getComputedStyle(canvas);
     const colors = Object.fromEntries(
-      ['task', 'microtask', 'tick', 'error', 'faint', 'panel'].map((name) => [name, style.getPropertyValue(`--${name}`)]),
+      ['task', 'microtask', 'tick', 'error', 'faint', 'panel'].map((name) => [
+        name,
+        style.getPropertyValue(`--${name}`),
+      ]),
     );
     Object.assign(pen, { font: `600 11px ${style.fontFamily}`, textBaseline: 'middle' });
     const { steps, items } = this.run;

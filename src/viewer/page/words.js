@@ -24,7 +24,10 @@ export function plural(count, noun) {
 
 /** @param {string} text */
 export function shorten(text, limit = 60) {
-  const line = text.slice(0, limit * 8).trim().replace(/\s+/g, ' ');
+  const line = text
+    .slice(0, limit * 8)
+    .trim()
+    .replace(/\s+/g, ' ');
   return line.length > limit ? `${line.slice(0, limit - 1)}…` : line;
 }
 
@@ -86,7 +89,9 @@ export function describe(run, index) {
     case 'listen':
       return [code(event.label), ' now listens for ', code(event.event), ' on ', code(event.target)];
     case 'dropped':
-      return [`The page was busy for ${duration(event.time - event.since)}, and dropped ${plural(event.count, 'frame')}.`];
+      return [
+        `The page was busy for ${duration(event.time - event.since)}, and dropped ${plural(event.count, 'frame')}.`,
+      ];
     case 'fold':
     case 'problem':
       return [event.text];
