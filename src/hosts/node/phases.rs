@@ -21,6 +21,9 @@ const START: Time = Time::from_micros(200);
 /// and is usually enough for a zero timeout to fall due.
 const SLOW_START: Time = Time::from_millis(1);
 
+/// Node's first poll runs at least this many callbacks of its own. Their drains show if exceptions left ticks behind.
+const START_UP_CALLBACKS: u32 = 3;
+
 pub struct NodeLoop {
     pub(super) event_loop: Rc<EventLoop>,
     pub(super) timers: TimerLists,
@@ -115,6 +118,9 @@ impl NodeLoop {
     /// What starts during the phase ends in a later turn at the soonest.
     fn poll_phase(&self, vm: &mut Vm) -> Completion<()> {
         self.enter(vm, "poll");
+        if self.poll_starts.get() == [TaskId(0); 2] {
+            (0..START_UP_CALLBACKS).try_for_each(|_| self.drain(vm).map(drop))?;
+        }
         let mut deadline = if self.has_ready_work() { Some(Time::ZERO) } else { self.timers.next_expiry() };
         let (newest, port_count) = (self.event_loop.next_task_id(), self.ports.count());
         let [two_turns_ago, last_turn] = self.poll_starts.get();

@@ -13,6 +13,8 @@ use crate::trace_fields;
 
 const HANDLER_FAILED: i32 = 7;
 
+pub(super) static NOTHING: Native = Native::new("", 0, |_, _| Ok(Value::UNDEFINED));
+
 #[derive(Clone, Copy)]
 pub enum Origin {
     Exception,
@@ -26,7 +28,6 @@ trace_fields!(Survivable);
 
 /// Gives the exception to the program's listeners. If there is none, the program ends.
 pub fn handle(vm: &mut Vm, exception: Value, origin: Origin) -> Completion<()> {
-    static NOTHING: Native = Native::new("", 0, |_, _| Ok(Value::UNDEFINED));
     let origin = vm.static_value(match origin {
         Origin::Exception => "uncaughtException",
         Origin::Rejection => "unhandledRejection",

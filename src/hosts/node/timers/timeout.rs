@@ -177,6 +177,12 @@ impl NodeLoop {
     }
 
     fn clear(&self, vm: &mut Vm, timer: Instance<Timeout>) {
+        // Node only takes a fired timer's callback away, so `refresh` still gives it a place in its list.
+        if timer.life.get() == Life::Fired {
+            let mut task = timer.task.get();
+            task.callback = vm.shared_native(&crate::hosts::node::uncaught::NOTHING).into();
+            return timer.task.set(task);
+        }
         if timer.links.is_listed() {
             self.event_loop.notify(vm, Event::Cancelled(&timer.task.get()));
         }
