@@ -7,7 +7,7 @@
   const names = ownKeys(globalThis);
   const modules = ['util', 'buffer', 'fs', 'path', 'url', 'timers', 'events', 'assert', 'module'];
   const hostRoot = () => (typeof require === 'function' ? require(pick(modules)) : pick([document, document.body]));
-  values.push(1, 2, 3, 'a', '1', 'en-US', { length: 3 }, new ArrayBuffer(8, { maxByteLength: 16 }), ...roots);
+  values.push(1, 2, 3, 'a', '1', 'en-US', { length: 3 }, new ArrayBuffer(8), ...roots);
 
   for (let round = 0; round < 6; round++) {
     try {
