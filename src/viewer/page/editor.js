@@ -14,6 +14,16 @@ const name = byId('name', HTMLInputElement);
 /** @param {Draft} draft */
 const freshJob = (draft) => ({ ...draft, seed: crypto.getRandomValues(new Uint32Array(1))[0], date: Date.now() });
 
+/**
+ * A script that is pasted over a page should run as a script, and the other way round.
+ * @param {string} given
+ * @param {string} program
+ */
+function fittingName(given, program) {
+  if (/^\s*</.test(program)) return given.replace(/\.[cm]?js$/, '.html');
+  return /<script/i.test(program) ? given : given.replace(/\.html$/, '.js');
+}
+
 export class Editor {
   /** @type {Job | undefined} The latest that was asked for. */
   #job;
@@ -32,6 +42,7 @@ export class Editor {
     byId('edit').onclick = () => this.#setEditing(true);
     byId('editor').onsubmit = host.onchange = (event) => {
       event.preventDefault();
+      if (!name.readOnly) name.value = fittingName(name.value, text.value);
       const draft = { name: name.value, text: text.value, scenario: scenario.value, isFile: this.#job?.isFile };
       attempt('Running…', () => this.#run(freshJob({ ...draft, host: host.value })));
     };
