@@ -95,7 +95,7 @@ impl Recorder {
     pub(super) fn set_first_due(&mut self, task: &Task, due: Time) -> bool {
         let pending = self.items.tasks.get_mut(&task.id).filter(|_| self.items.unannounced == Some(task.id));
         let Some(pending) = pending.filter(|pending| pending.item.kind != Kind::Idle) else { return false };
-        labels::describe_wait(&mut pending.item, self.now, due);
+        labels::describe_wait(&mut pending.item, task, self.now, due);
         pending.is_waiting = true;
         self.items.deadlines.insert((due, task.id));
         true

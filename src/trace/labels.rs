@@ -32,11 +32,11 @@ impl Recorder {
                 Kind::Render => "draw a frame".to_owned(),
                 Kind::Input => self.next_user_action(vm).unwrap_or_else(|| "standard input".to_owned()),
                 Kind::Lifecycle => "an event of the host's own".to_owned(),
-                _ => call.clone().or_else(|| url_of(task)).unwrap_or_else(|| "work of a built-in".to_owned()),
+                _ => call.clone().unwrap_or_else(|| "work of a built-in".to_owned()),
             };
             (label, None)
         });
-        let detail = url_of(task).or(call).filter(|_| matches!(api, Some(Api::Network | Api::Pool)));
+        let detail = call.filter(|_| matches!(api, Some(Api::Network | Api::Pool)));
         let queue = if kind == Kind::Tick { "tick" } else { "task" };
         Item { queue, code, at, api, detail, ..new_item(kind, label) }
     }
@@ -156,8 +156,10 @@ fn new_item(kind: Kind, label: String) -> Item {
 }
 
 /// An item that is delayed, and is not waiting for anything else, is waiting for a timer.
-pub fn describe_wait(item: &mut Item, now: Time, due: Time) {
+pub fn describe_wait(item: &mut Item, task: &Task, now: Time, due: Time) {
     item.due = Some(Moment(due));
+    // A task has no address yet when it is made.
+    item.detail = url_of(task).or(item.detail.take());
     if item.api.is_none() {
         let function = if item.kind == Kind::Interval { "setInterval" } else { "setTimeout" };
         let delay = due.saturating_sub(now).as_nanos().div_ceil(1_000_000) as u64;
