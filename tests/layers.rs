@@ -23,7 +23,7 @@ fn uses(module: &str, needles: &[String]) -> Vec<String> {
 }
 
 fn paths(modules: &[&str]) -> Vec<String> {
-    modules.iter().map(|module| format!("crate::{module}")).collect()
+    modules.iter().map(|module| format!("crate::{module}::")).collect()
 }
 
 #[test]
