@@ -127,8 +127,11 @@ impl NodeLoop {
         self.poll_starts.set([last_turn, newest]);
         // A request takes turns to connect and to send, so work that is ready comes before its reply.
         let is_busy = deadline.is_some_and(|deadline| deadline <= self.event_loop.now(vm));
-        let may_end =
-            |task: &Task| task.id < if is_busy && task.kind == TaskKind::Network { two_turns_ago } else { newest };
+        let has_just_begun = thread_pool::begin_poll(vm);
+        let may_end = |task: &Task| {
+            !has_just_begun(task)
+                && task.id < if is_busy && task.kind == TaskKind::Network { two_turns_ago } else { newest }
+        };
         while let Some(task) = self.event_loop.poll_among(vm, deadline, may_end)? {
             if task.kind != TaskKind::File || thread_pool::finish_step(vm, task) {
                 self.run_and_drain(vm, task)?;

@@ -6,7 +6,9 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 
-use crate::event_loop::{Event, EventLoop, Latency, Task, Time};
+use rustc_hash::FxHashSet;
+
+use crate::event_loop::{Event, EventLoop, Latency, Task, TaskId, Time};
 use crate::runtime::Vm;
 use crate::trace_fields;
 
@@ -27,6 +29,8 @@ trace_fields!(Request: task);
 struct ThreadPool {
     running: RefCell<Vec<Request>>,
     waiting: RefCell<VecDeque<Request>>,
+    /// The calls that have begun a step since the poll phase began.
+    just_begun: RefCell<FxHashSet<TaskId>>,
 }
 
 trace_fields!(ThreadPool: running, waiting);
@@ -37,6 +41,12 @@ pub(super) fn submit(vm: &mut Vm, task: Task, steps: u32) {
     vm.heap.note_growth(size_of::<Request>());
     pool.waiting.borrow_mut().push_back(Request { task, steps_left: steps, has_begun: false });
     pool.fill_threads(vm);
+}
+
+/// Marks the start of a poll phase. It gives a test for the steps that begin after this, which must wait for the next.
+pub(super) fn begin_poll(vm: &Vm) -> impl Fn(&Task) -> bool + use<> {
+    let pool = vm.existing_state::<ThreadPool>().inspect(|pool| pool.just_begun.borrow_mut().clear());
+    move |task| pool.as_ref().is_some_and(|pool| pool.just_begun.borrow().contains(&task.id))
 }
 
 /// Frees the thread that worked for `task`, and says whether that was its last step.
@@ -63,6 +73,7 @@ impl ThreadPool {
             let latency = if is_last_step { LAST_STEP } else { Latency::exactly(STEP) };
             event_loop.start_operation(vm, request.task, latency);
             running.push(request);
+            self.just_begun.borrow_mut().insert(request.task.id);
         }
     }
 }
