@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::{Environment, HostKind};
-use crate::heap::{Object, Value};
+use crate::heap::{Attributes, Object, Value};
 use crate::interpreter::{ScriptKind, Source};
 use crate::runtime::{Builtin, Call, Completion, Native, Throw, Vm};
 use crate::trace_fields;
@@ -128,6 +128,9 @@ pub fn add_lacking(vm: &mut Vm, object: Object, owner: &str, members: &'static s
     for member in members.split_whitespace() {
         let name = vm.new_string(&format!("{owner}.{member}"));
         let function = vm.new_native(&REFUSE, &[name.into()]);
+        // A class may extend it, and is refused only when it is constructed.
+        let prototype = vm.new_object();
+        vm.put_with(function, "prototype", prototype, Attributes::WRITABLE);
         vm.put(object, member, function);
     }
 }
