@@ -54,7 +54,10 @@ impl Lowering<'_> {
     }
 
     pub fn touching_global(&mut self, key: PropertyKey, mode: Mode, lowered: Lowered) -> Lowered {
-        self.touching(mode, lowered, move |vm, _, _| vm.touch(Touch::Property(vm.global(), key, mode)))
+        self.touching(mode, lowered, move |vm, _, _| match vm.realm.lexicals.get(&key) {
+            Some(lexical) => vm.touch(Touch::Variable(lexical.variable, mode)),
+            None => vm.touch(Touch::Property(vm.global(), key, mode)),
+        })
     }
 
     fn touching(&mut self, mode: Mode, lowered: Lowered, tell: impl Fn(&mut Vm, Frame, Value) + 'static) -> Lowered {
