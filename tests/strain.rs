@@ -120,6 +120,15 @@ fn the_process_stays_within_twice_the_memory_limit() {
     }
 }
 
+#[test]
+fn a_page_stays_within_twice_the_memory_limit() {
+    for call in ["setTimeout(Object, 1000)", "requestAnimationFrame(Object)", "requestIdleCallback(Object)"] {
+        let options = ["--host", "browser", "--max-memory", "100MB"];
+        let run = stopped(&format!("for (;;) {call}"), &options, &["memory limit of 100 MB", "--> [eval]:1:"]);
+        assert!(run.peak_bytes < 200_000_000, "{call} took {} bytes", run.peak_bytes);
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_system_with_less_memory_than_the_limit_stops_the_program() {

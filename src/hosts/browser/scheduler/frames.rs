@@ -76,6 +76,7 @@ pub fn request(vm: &mut Vm, call: Call) -> Completion<Value> {
     let (scheduler, callback) = (Scheduler::of(vm), require_callback(vm, call)?);
     let (frames, task) = (&scheduler.frames, scheduler.new_task(vm, TaskKind::AnimationFrame, callback, &[]));
     frames.last_id.update(|id| id.wrapping_add(1));
+    vm.heap.note_growth(2 * size_of::<Task>());
     frames.callbacks.borrow_mut().insert(frames.last_id.get(), task);
     if frames.next.get().is_none() {
         scheduler.ask_for_frame(vm);

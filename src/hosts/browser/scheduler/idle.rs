@@ -125,6 +125,7 @@ pub fn request(vm: &mut Vm, call: Call) -> Completion<Value> {
     let timeout = vm.to_uint32(timeout)?;
     let (idle, task) = (&scheduler.idle, scheduler.new_task(vm, TaskKind::Idle, callback, &[]));
     idle.last_id.update(|id| id.wrapping_add(1));
+    vm.heap.note_growth(2 * size_of::<Task>());
     idle.callbacks.borrow_mut().insert(idle.last_id.get(), task);
     if timeout > 0 {
         idle.with_timeout.borrow_mut().insert(task.id, idle.last_id.get());
