@@ -141,10 +141,14 @@ impl Run<'_> {
     }
 
     /// Whether only the order of the group's operations matters, and not what they come before or after, nor when.
-    fn is_timeless(&self, group: &Group) -> bool {
+    ///
+    /// While they are all on offer, that holds even if they lead to queued work, since none of it is waiting yet.
+    fn is_timeless(&self, group: &Group, is_all_offered: bool) -> bool {
         let is_timeless = |step: &StepId| match self.steps[*step].wait {
             Wait::Operation => group.members.contains(step) || self.steps[*step].most >= OPEN_ENDED,
-            wait => wait == Wait::Join,
+            Wait::Queue => is_all_offered,
+            Wait::Join => true,
+            Wait::Timer => false,
         };
         self.conflicts.is_some() && group.steps.iter().all(is_timeless)
     }
@@ -163,13 +167,13 @@ impl Run<'_> {
         let is_offered = |step: StepId| offers.iter().flatten().any(|offer| offer.step == step);
         groups.iter().any(|group| {
             let own = |offer: Option<Offer>| offer.filter(|offer| group.members.contains(&offer.step));
-            let (taken, is_timeless) = (own(offers[taken]), self.is_timeless(group));
+            let mut absent = group.members.iter().filter(|&&member| !is_offered(member)).peekable();
+            let has_absent = absent.peek().is_some();
+            let (taken, is_timeless) = (own(offers[taken]), self.is_timeless(group, !has_absent));
             // What is not taken now is offered again, and nothing in its group has run meanwhile.
             if is_timeless && taken.is_none_or(|taken| taken.is_silent) {
                 return false;
             }
-            let mut absent = group.members.iter().filter(|&&member| !is_offered(member)).peekable();
-            let has_absent = absent.peek().is_some();
             let Some(offer) = offers[other] else { return taken.is_some() && (has_absent || !is_timeless) };
             if own(Some(offer)).is_some() {
                 return true;
@@ -192,7 +196,7 @@ impl Run<'_> {
         if offsets.keys().any(|step| self.footprints.reading_the_clock.contains(step)) {
             times.extend([earliest, latest]);
         }
-        let Some(group) = group.filter(|group| !self.is_timeless(group)) else { return times };
+        let Some(group) = group.filter(|group| !self.is_timeless(group, false)) else { return times };
         offsets.retain(|&other, _| other != step && self.steps[other].wait != Wait::Join);
         let offsets = BTreeSet::from_iter(offsets.into_values());
         let marks = BTreeSet::from_iter(self.marks(group, step, usize::MAX, earliest).into_values());
