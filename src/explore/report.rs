@@ -88,7 +88,7 @@ impl Report {
         usual.stdout.lines().take(MOST_USUAL_LINES).for_each(|line| text += &format!("     {line}\n"));
         match usual.stdout.lines().count() {
             0 => text += "  It prints nothing.\n",
-            1..=MOST_USUAL_LINES => {}
+            count if count <= MOST_USUAL_LINES => {}
             count => text += &format!("     ... and {}\n", counted(count - MOST_USUAL_LINES, "more line")),
         }
         format!("{text}{}\n{}{}", usual.ending(None), self.others(command), self.summary())
