@@ -174,7 +174,9 @@ impl Run<'_> {
             if is_timeless && taken.is_none_or(|taken| taken.is_silent) {
                 return false;
             }
-            let Some(offer) = offers[other] else { return taken.is_some() && (has_absent || !is_timeless) };
+            // A member is held back only where it would usually go. Anywhere else the usual answer does that.
+            let held_back = own(offers[0]).filter(|_| has_absent || !is_timeless);
+            let Some(offer) = offers[other] else { return held_back.is_some() };
             if own(Some(offer)).is_some() {
                 return true;
             }
@@ -184,8 +186,8 @@ impl Run<'_> {
                 outsiders.min_by_key(|offer| offer.latest).is_some_and(|first| first.step == offer.step);
             let is_file = |step: StepId| self.steps[step].kind == TaskKind::File;
             let holds_a_thread = is_file(offer.step) && absent.any(|&member| is_file(member));
-            let holds_the_clock = taken.is_some_and(|taken| offer.latest + MILLISECOND < taken.latest);
-            is_most_urgent && (holds_a_thread || holds_the_clock && (has_absent || !is_timeless))
+            let holds_the_clock = held_back.is_some_and(|member| offer.latest + MILLISECOND < member.latest);
+            is_most_urgent && (holds_a_thread || holds_the_clock)
         })
     }
 
