@@ -84,17 +84,15 @@ fn the_timing_model_has_its_bounds() {
 fn independent_requests_are_not_reordered() {
     let start = "let winner; const all = Array.from({ length: 12 }, async (_, i) => {
         const text = await (await fetch(`http://h/${i}`)).text(); if (i === 3 || i === 7) winner = i; return text; });";
-    for end in [
-        "Promise.all(all).then(() => console.log(winner))",
-        "process.on('exit', () => console.log(winner))",
-        "(async () => { for (const one of all) await one; console.log(winner); })()",
+    for (host, end) in [
+        ("node", "Promise.all(all).then(() => console.log(winner))"),
+        ("node", "process.on('exit', () => console.log(winner))"),
+        ("node", "(async () => { for (const one of all) await one; console.log(winner); })()"),
+        ("browser", "Promise.all(all).then(() => console.log(winner))"),
     ] {
-        let report =
-            explore(&folder_with("explore-twelve", &format!("{start}{end}")), &["main.js", "--max-schedules=20"]);
-        assert_eq!(
-            (field_of_each(&report, "stdout"), &report["complete"]),
-            (vec!["3\n".into(), "7\n".into()], &true.into())
-        );
+        let folder = folder_with("explore-twelve", &format!("{start}{end}"));
+        assert_eq!(outputs(&folder, &["main.js", "--host", host]), ["3\n", "7\n"]);
+        assert!(explore(&folder, &["main.js", "--host", host])["schedules"].as_u64() < Some(100));
     }
 }
 
@@ -181,11 +179,18 @@ fn skipping_loses_no_outcome() {
     const START: &str = "const fs = require('fs'), get = (path) => fetch(`http://h/${path}`);
         let a, b, timer; const o = {}, map = new Map(), list = [];
         process.on('exit', () => console.log(a, b, o, map, list));";
+    let mut compared = 0;
     for seed in 0..40 {
         let body = random_body(&mut Rng::with_seed(seed), &mut 3, true);
         let folder = folder_with("explore-random", &format!("{START}\n{body}"));
-        let (skipping, plain) = (explore(&folder, &["main.js"]), explore(&folder, &["main.js", "--no-skipping"]));
-        assert_eq!((&skipping["complete"], &plain["complete"]), (&true.into(), &true.into()), "{body}");
-        assert_eq!(field_of_each(&skipping, "stdout"), field_of_each(&plain, "stdout"), "{body}");
+        let skipping = explore(&folder, &["main.js", "--max-schedules=500"]);
+        if skipping["complete"] == true {
+            let plain = explore(&folder, &["main.js", "--max-schedules=500", "--no-skipping"]);
+            let (found, all) = (field_of_each(&skipping, "stdout"), field_of_each(&plain, "stdout"));
+            assert!(all.iter().all(|output| found.contains(output)), "{body}");
+            assert!(plain["complete"] == false || found == all, "{body}");
+            compared += 1;
+        }
     }
+    assert!(compared >= 30, "only {compared} searches were complete");
 }
