@@ -5,7 +5,7 @@ const fs = require('node:fs');
 let finished = 0;
 
 for (let call = 1; call <= 6; call++) {
-  fs.stat('.', function onStat() {
+  fs.access('.', function onChecked() {
     console.log(++finished, 'of 6 calls finished');
   });
 }
