@@ -1,7 +1,7 @@
 //! Times whole processes of loopscope beside QuickJS and Node, checks that their outputs agree, and prints ratios.
 //!
-//! `cargo bench --bench compare -- [FILTER...]` runs the workloads whose `group/name` contains a filter. The sweep runs
-//! only when it is named. `QJS`, `NODE` and `LOOPSCOPE` say where the programs are, and `RUNS` how often each runs.
+//! `cargo bench --bench compare -- [FILTER...]` runs the workloads whose `group/name` contains a filter. The sweeps run
+//! only when they are named. `QJS`, `NODE` and `LOOPSCOPE` say where the programs are, and `RUNS` how often each runs.
 
 mod measure;
 mod workloads;
@@ -14,7 +14,7 @@ use workloads::Workload;
 fn main() -> ExitCode {
     let filters: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
     let is_wanted = |group: &str, name: &str| match filters.is_empty() {
-        true => group != "sweep",
+        true => !group.ends_with("sweep"),
         false => filters.iter().any(|filter| format!("{group}/{name}").contains(filter)),
     };
     match workloads::prepare(is_wanted)

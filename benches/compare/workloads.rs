@@ -78,16 +78,12 @@ pub fn prepare(is_wanted: impl Fn(&str, &str) -> bool) -> Fallible<Vec<Workload>
             })?;
         }
     }
-    let sweep = own("sweep.js")?;
-    for name in sweep
-        .lines()
-        .filter_map(|line| line.strip_prefix("  ")?.strip_suffix("(n) {"))
-        .filter(|name| name.chars().all(char::is_alphanumeric))
-    {
-        for size in SWEEP_SIZES {
-            add("sweep", &format!("{name}-{size}"), &[Engine::QuickJs], &|| {
-                Ok(format!("{sweep}\nconsole.log(String(cases.{name}({size})));"))
-            })?;
+    for (group, peers) in [("sweep", &[Engine::QuickJs]), ("host-sweep", &[Engine::Node])] {
+        let cases = own(&format!("{group}.js"))?;
+        let methods = cases.lines().filter_map(|line| line.strip_prefix("  ")?.strip_suffix("(n) {"));
+        for (name, size) in methods.flat_map(|name| SWEEP_SIZES.map(|size| (name, size))) {
+            let run = format!("Promise.resolve(cases.{name}({size})).then((result) => console.log(String(result)));");
+            add(group, &format!("{name}-{size}"), peers, &|| Ok(format!("{cases}\n{run}")))?;
         }
     }
     Ok(workloads)
