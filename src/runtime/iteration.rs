@@ -74,14 +74,10 @@ impl Vm {
     /// `[...iterable]`
     pub fn iterable_to_array(&mut self, iterable: Value) -> Completion<super::PlainArray> {
         let array = self.new_array(&[]);
-        self.append_iterable(array, iterable).map(|()| array)
+        self.append_iterable_or(array, iterable, |vm| vm.not_iterable(iterable)).map(|()| array)
     }
 
     /// Appends to an array that no program has seen yet.
-    pub fn append_iterable(&mut self, array: super::PlainArray, iterable: Value) -> Completion<()> {
-        self.append_iterable_or(array, iterable, |vm| vm.not_iterable(iterable))
-    }
-
     pub(crate) fn append_iterable_or(
         &mut self,
         array: super::PlainArray,

@@ -202,18 +202,6 @@ impl Vm {
         waiter.next.set(oldest);
     }
 
-    /// `promise.then(on_fulfilled, on_rejected)`, whatever the program has done to `Promise`.
-    pub fn promise_then(
-        &mut self,
-        promise: Instance<Promise>,
-        on_fulfilled: impl Into<Value>,
-        on_rejected: impl Into<Value>,
-    ) -> Instance<Promise> {
-        let result = self.new_promise();
-        self.add_reaction(promise, Reaction::then(on_fulfilled.into(), on_rejected.into(), Capability::Own(result)));
-        result
-    }
-
     /// `Promise.resolve(value)`. It throws what a getter for a promise's `constructor` throws.
     #[inline]
     pub fn promise_resolve(&mut self, value: Value) -> Completion<Instance<Promise>> {

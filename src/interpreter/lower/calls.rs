@@ -26,29 +26,22 @@ impl<'a> Lowering<'a> {
             });
         }
         let (position, span) = (call_position(call), call.callee.span);
-        if !call.optional && !has_spread(call) && !is_direct_eval(call) {
-            let callee = self.callee(&call.callee);
+        if !has_spread(call) && !is_direct_eval(call) {
+            let callee = if call.optional {
+                let (function, this) = self.guarded_function_and_this(call);
+                Callee::Function(function, this)
+            } else {
+                self.callee(&call.callee)
+            };
             return self.call_with(
                 callee,
-                call.arguments.iter(),
+                &call.arguments,
                 |this, argument| this.expression(&argument.value),
                 position,
                 span,
             );
         }
-        let (mut function, this) = self.function_and_this(&call.callee);
-        if call.optional {
-            function = self.guard(function);
-        }
-        if !has_spread(call) && !is_direct_eval(call) {
-            return self.call_with(
-                Callee::Function(function, this),
-                call.arguments.iter(),
-                |this, argument| this.expression(&argument.value),
-                position,
-                span,
-            );
-        }
+        let (function, this) = self.guarded_function_and_this(call);
         let operands = [function, this, self.argument_array(&call.arguments)];
         let (unit, scope, is_strict) = (self.unit, self.scope, self.is_strict);
         let visible = is_direct_eval(call)
@@ -89,6 +82,11 @@ impl<'a> Lowering<'a> {
         }
         let (function, this) = self.function_and_this(callee);
         Callee::Function(function, this)
+    }
+
+    fn guarded_function_and_this(&mut self, call: &'a Call) -> (Lowered, Lowered) {
+        let (function, this) = self.function_and_this(&call.callee);
+        (if call.optional { self.guard(function) } else { function }, this)
     }
 
     fn function_and_this(&mut self, callee: &'a Expression) -> (Lowered, Lowered) {
