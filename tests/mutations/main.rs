@@ -1,23 +1,17 @@
-//! Damaged copies of our own programs, patterns, JSON and dates must end without a panic, within their limits.
+//! Damaged copies of our own programs, patterns, JSON, dates and tokens must pass the `checks`.
 //!
 //! `MUTATION_SEED=7 MUTATION_ROUNDS=100000 cargo test --test mutations` searches further.
 
+mod checks;
+
 use std::path::Path;
-use std::rc::Rc;
-use std::sync::Arc;
-use std::{env, fs, panic, thread};
+use std::{env, fs, panic};
 
 use fastrand::Rng;
-use loopscope::event_loop::Hooks;
-use loopscope::hosts::{HostKind, Program, Settings, Surface};
-use loopscope::suite::{thread_stack, vm_stack};
-use loopscope::system::Captured;
-use loopscope::{Ending, Execution, Outcome};
+use loopscope::Ending;
+use loopscope::event_loop::{Departure, Schedule};
+use loopscope::hosts::HostKind;
 use walkdir::WalkDir;
-
-const MAX_STEPS: u64 = 50_000;
-/// A built-in may charge this much at once.
-const LARGEST_CHARGE: u64 = 1 << 30;
 
 /// Stand-ins for a name or a number, which leave most programs valid.
 const VALUES: &str = "0 -1 -0 NaN 1e21 2**31 2**32 2**53 -Infinity 0.5 1n '' '\\ud800' null undefined this arguments [] \
@@ -25,25 +19,6 @@ const VALUES: &str = "0 -1 -0 NaN 1e21 2**31 2**32 2**53 -Infinity 0.5 1n '' '\\
     Object.create(null) Proxy.revocable([],{}).proxy Uint8Array.of(1) Promise.resolve()";
 const PUNCTUATION: &str =
     "( ) [ ] { } ; , . ... ?. => = * / ` ${ ' \" \\ # : ? - + ^ $ | é 😀 \u{2028} \0 \\u{ 99999999999";
-
-const PATTERNS: &[&str] = &[
-    r"^(?<year>\d{4})-(\d\d?)\k<year>$",
-    r"(?<=a|bc)(?!d)[^\W\d-z]+?\b",
-    r"[\p{L}--[a-f]\q{ab|c}][[a-z]&&\P{Lu}]",
-    r"(?i:é|\u{1F600}){2,5}(a*)*\1\cA\x41\0",
-    r"(?:(a)|(?<!(b))c){0,3}.\p{Script=Greek}",
-];
-const JSON: &[&str] = &[
-    r#"{"a": [1, -2.5e+3, true, null], "b": {"__proto__": "\u00e9\n\ud83d"}, "0": []}"#,
-    r#"[[{}], "😀", 0.0, 1E400]"#,
-];
-const DATES: &[&str] = &[
-    "2024-02-29T23:59:59.999+05:30",
-    "-271821-04-20T00:00:00Z",
-    "+275760-09-13",
-    "Tue, 31 Dec 1999 11:59:59 PM GMT-0800 (Pacific)",
-    "12/25/95 1:02 EST",
-];
 
 fn number_from(variable: &str) -> Option<u64> {
     env::var(variable).ok()?.parse().ok()
@@ -81,83 +56,71 @@ fn mutate(random: &mut Rng, samples: &[impl AsRef<str>]) -> String {
     text.concat()
 }
 
-/// Runs `rounds` programs that `make` writes, every eighth under collector stress.
-fn run_all(rounds: u64, host: HostKind, make: impl Fn(&mut Rng) -> String + Sync) -> Vec<(String, Outcome)> {
-    let mut settings = Settings { host, ..Settings::default() };
-    (settings.vm.max_steps, settings.vm.max_memory, settings.vm.max_frames) = (Some(MAX_STEPS), 50 << 20, 200);
-    settings.vm.native_stack = vm_stack(&settings.vm);
+/// Checks `rounds` texts that `make` writes, and gives the share of them that were valid.
+fn check_all(rounds: u64, make: impl Fn(&mut Rng) -> String, check: impl Fn(&str) -> bool) -> f64 {
     let mut random = Rng::with_seed(number_from("MUTATION_SEED").unwrap_or(0));
-    let builder = thread::Builder::new().stack_size(thread_stack(&settings.vm));
-    let run_round = |round| {
+    let rounds = number_from("MUTATION_ROUNDS").unwrap_or(rounds);
+    let is_valid = |round: &u64| {
         let text = make(&mut random);
-        settings.vm.stress_collector = round % 8 == 0;
-        settings.vm.max_steps = Some(if settings.vm.stress_collector { MAX_STEPS / 50 } else { MAX_STEPS });
-        let outcome = panic::catch_unwind(panic::AssertUnwindSafe(|| run(&text, settings.clone())));
-        let outcome = outcome.unwrap_or_else(|_| panic!("round {round} panicked on:\n{text}"));
-        (text, outcome)
+        panic::catch_unwind(panic::AssertUnwindSafe(|| check(&text)))
+            .unwrap_or_else(|_| panic!("round {round} panicked on:\n{text}"))
     };
-    let rounds = 0..number_from("MUTATION_ROUNDS").unwrap_or(rounds);
-    thread::scope(|scope| builder.spawn_scoped(scope, || rounds.map(run_round).collect()).unwrap().join().unwrap())
+    (0..rounds).filter(is_valid).count() as f64 / rounds as f64
 }
 
-fn run(text: &str, settings: Settings) -> Outcome {
-    let (program, surface) = (Program::from_text("mutant.js", text), Surface::new(Rc::new(Captured::default())));
-    let mut execution = Execution::new(program, Arc::new(settings), surface, Hooks::default());
-    let outcome = execution.run();
-    let steps = execution.vm.steps();
-    assert!(steps <= MAX_STEPS || outcome.ending == Ending::Limit && steps <= MAX_STEPS + LARGEST_CHARGE);
-    outcome
-}
+/// Mutants that were all invalid would leave most of the code untested.
+const LEAST_VALID: f64 = 0.05;
 
-fn check_programs(folder: &str, host: HostKind, rounds: u64) {
+fn programs_in(folder: &str) -> Vec<String> {
     let files = WalkDir::new(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).sort_by_file_name();
     let paths = files.into_iter().map(|file| file.unwrap().into_path());
     let scripts = paths.filter(|path| path.extension().is_some_and(|extension| extension == "js"));
-    let samples: Vec<_> =
-        scripts.filter_map(|path| fs::read_to_string(path).ok()).filter(|text| text.len() > 9).collect();
-    let runs = run_all(rounds, host, |random| mutate(random, &samples));
-    // Mutants that all failed to parse would leave the interpreter untested.
-    assert!(runs.iter().filter(|(_, outcome)| outcome.ending == Ending::Ok).count() > runs.len() / 20);
+    scripts.filter_map(|path| fs::read_to_string(path).ok()).filter(|text| text.len() > 9).collect()
 }
 
-/// `check` is the body of a function of `text`. It may throw only a `SyntaxError`.
-fn check_texts(samples: &[&str], check: &str) {
-    let runs = run_all(200, HostKind::Node, |random| {
-        let texts = serde_json::Value::from_iter((0..20).map(|_| mutate(random, samples)));
-        format!(
-            "const assert = (holds) => {{ if (!holds) throw new Error('it does not hold'); }};
-            for (const text of {texts}) try {{ {check} }} catch (error) {{ if (error.name !== 'SyntaxError') throw error; }}"
-        )
-    });
-    for (text, outcome) in runs {
-        assert!(outcome.ending != Ending::Error, "{}\n{text}", outcome.message);
-    }
+fn check_programs(rounds: u64, host: HostKind, make: impl Fn(&mut Rng) -> String) {
+    assert!(check_all(rounds, make, |text| checks::program(text, host) == Ending::Ok) > LEAST_VALID);
+}
+
+fn check_mutants_of(folder: &str, host: HostKind, rounds: u64) {
+    let samples = programs_in(folder);
+    check_programs(rounds, host, |random| mutate(random, &samples));
+}
+
+fn check_lines(samples: &str, check: fn(&str) -> bool) {
+    let samples: Vec<_> = samples.lines().collect();
+    assert!(check_all(2000, |random| mutate(random, &samples), check) > LEAST_VALID);
+}
+
+#[test]
+fn sources() {
+    let samples = programs_in("tests/cases");
+    assert!(check_all(500, |random| mutate(random, &samples), checks::source) > LEAST_VALID);
 }
 
 #[test]
 fn examples() {
-    check_programs("examples", HostKind::Browser, 200);
+    check_mutants_of("examples", HostKind::Browser, 200);
 }
 
 #[test]
 fn node_programs() {
-    check_programs("tests/cases/node", HostKind::Node, 600);
+    check_mutants_of("tests/cases/node", HostKind::Node, 600);
 }
 
 #[test]
 fn browser_programs() {
-    check_programs("tests/cases/browser", HostKind::Browser, 200);
+    check_mutants_of("tests/cases/browser", HostKind::Browser, 200);
 }
 
 /// Calls the functions that can be reached from the globals, with odd receivers and arguments and with earlier results.
 fn check_built_ins(host: HostKind) {
     let values = VALUES.split(' ').filter(|value| !["await", "yield", "super"].contains(value));
     let values = values.collect::<Vec<_>>().join(", ");
-    let runs = run_all(300, host, |random| {
+    check_programs(300, host, |random| {
         let numbers: Vec<_> = (0..400).map(|_| random.u16(..)).collect();
         format!("(function () {{ ({})({numbers:?}, [{values}]); }})()", include_str!("odd-calls.js"))
     });
-    assert!(runs.iter().filter(|(_, outcome)| outcome.ending == Ending::Ok).count() > runs.len() / 20);
 }
 
 #[test]
@@ -171,24 +134,30 @@ fn browser_built_ins() {
 }
 
 #[test]
-fn regular_expressions() {
-    let check = "for (const flags of ['dy', 'gi', 'giu', 'v']) {
-        const pattern = RegExp(text, flags);
-        assert(RegExp(pattern.source, flags).source === pattern.source);
-        assert(`${text}aabcé😀`.replace(pattern, '$&') === `${text}aabcé😀`);
-    }";
-    check_texts(PATTERNS, check);
+fn patterns() {
+    check_lines(include_str!("samples/pattern.txt"), checks::pattern);
 }
 
 #[test]
 fn json() {
-    check_texts(
-        JSON,
-        "const once = JSON.stringify(JSON.parse(text)); assert(JSON.stringify(JSON.parse(once)) === once);",
-    );
+    check_lines(include_str!("samples/json.txt"), checks::json);
 }
 
 #[test]
 fn dates() {
-    check_texts(DATES, "const date = new Date(text); assert(isNaN(date) || Date.parse(date.toISOString()) === +date);");
+    check_lines(include_str!("samples/date.txt"), checks::date);
+}
+
+/// A token has a checksum, so damage to its text would seldom get as far as a run.
+#[test]
+fn tokens() {
+    let samples: Vec<Schedule> = include_str!("samples/token.txt").lines().map(|line| line.parse().unwrap()).collect();
+    let make = |random: &mut Rng| {
+        let mut schedule = random.choice(&samples).unwrap().clone();
+        for departure in &mut schedule.departures {
+            *departure = Departure { question: random.u32(..12), answer: random.u64(..) >> random.u32(..64) };
+        }
+        schedule.to_string()
+    };
+    assert!(check_all(500, make, checks::token) > LEAST_VALID);
 }

@@ -1,0 +1,7 @@
+#![no_main]
+
+use loopscope_fuzz as checks;
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    checks::date(text);
+});
