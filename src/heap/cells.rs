@@ -36,6 +36,15 @@ pub enum SymbolKind {
 
 pub type BigInt = Gc<num_bigint::BigInt>;
 
+impl BigInt {
+    /// The number, for a reader that goes through all its digits. On a huge one that is an effort.
+    #[inline]
+    pub fn all_digits(&self) -> &num_bigint::BigInt {
+        self.heap().note_effort(self.bits() as usize / 512);
+        self
+    }
+}
+
 impl Trace for num_bigint::BigInt {
     fn trace(&self, tracer: &mut Tracer) {
         tracer.add_bytes(self.bits() as usize / 8);

@@ -83,7 +83,7 @@ impl Heap {
         if string.is_interned() {
             return PropertyKey(string.into());
         }
-        self.intern_with(string.units(), || string.content_hash(), || string)
+        self.intern_with(string.all_units(), || string.content_hash(), || string)
     }
 
     /// Allocates only if the name is new.

@@ -339,7 +339,7 @@ impl Object {
     }
 
     #[inline(always)]
-    fn heap(&self) -> &Heap {
+    pub(crate) fn heap(&self) -> &Heap {
         allocator::heap_of(self.0.cast())
     }
 

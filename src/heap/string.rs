@@ -222,11 +222,25 @@ impl PartialEq for JsString {
         self.address() == other.address()
             || self.len() == other.len()
                 && !(self.is_interned() && other.is_interned())
-                && self.units() == other.units()
+                && self.all_units() == other.units()
     }
 }
 
 impl Eq for JsString {}
+
+impl Ord for JsString {
+    #[inline]
+    fn cmp(&self, other: &JsString) -> Ordering {
+        self.all_units().cmp(&other.units())
+    }
+}
+
+impl PartialOrd for JsString {
+    #[inline]
+    fn partial_cmp(&self, other: &JsString) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
 
 impl Hash for JsString {
     fn hash<H: Hasher>(&self, state: &mut H) {
@@ -245,6 +259,6 @@ impl fmt::Display for Units<'_> {
 
 impl fmt::Display for JsString {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        self.units().fmt(formatter)
+        self.all_units().fmt(formatter)
     }
 }

@@ -126,6 +126,20 @@ impl JsString {
         }
     }
 
+    /// The units, for a reader that goes through them all. On a long string that is an effort.
+    #[inline(always)]
+    pub(super) fn all_units(&self) -> Units<'_> {
+        if self.len() > 256 {
+            self.note_effort(self.len());
+        }
+        self.units()
+    }
+
+    #[inline(never)]
+    fn note_effort(self, units: usize) {
+        allocator::heap_of(self.0.cast()).note_effort(units / 64);
+    }
+
     #[inline(never)]
     fn flatten(self) {
         let mut leftmost = self;
@@ -142,6 +156,7 @@ impl JsString {
             buffer.header().first.set(capacity);
             (buffer, 0)
         };
+        self.note_effort(self.len() - kept);
         // From the right, since ropes made by `+=` lean left and then need no stack.
         let (mut end, mut piece, mut waiting) = (self.len(), self, Vec::new());
         while end > kept {
@@ -196,7 +211,7 @@ impl JsString {
     #[inline]
     pub fn content_hash(self) -> u32 {
         if self.flags() >> HASH_SHIFT == 0 {
-            let hash = self.units().content_hash();
+            let hash = self.all_units().content_hash();
             self.header().flags.update(|flags| flags | hash << HASH_SHIFT);
         }
         self.flags() >> HASH_SHIFT

@@ -218,6 +218,7 @@ impl Vm {
         let reached = if length < array.array_length() { self.delete_from_index(array, length) } else { length };
         if reached as usize <= LARGEST_PREALLOCATION && self.as_plain_array(array).is_some() {
             self.reserve(reached as usize * size_of::<Value>())?;
+            self.heap.note_effort((reached as usize).saturating_sub(array.elements().len()) / 8);
             array.resize_elements(reached as usize);
         }
         array.set_array_length(reached as usize);
@@ -225,11 +226,7 @@ impl Vm {
             self.put_with(array, "length", reached, Attributes::ARRAY_LENGTH);
             array.set_flags(Flags::FIXED_LENGTH, true);
         }
-        Ok(if reached == length {
-            Ok(())
-        } else {
-            Err(Refusal::Other("Cannot delete an element that is not configurable"))
-        })
+        Ok(if reached == length { Ok(()) } else { Err(Refusal::CannotDeleteElement(reached - 1)) })
     }
 
     /// Deletes elements from the end down to `start`, or to one that refuses. Gives the length that is left.
@@ -239,8 +236,14 @@ impl Vm {
             start = start.max(last.map_or(0, |last| last as u32 + 1));
         }
         if array.has(Flags::SPARSE) {
-            let sparse: Vec<_> =
-                array.shape().properties().filter_map(|(_, key, own)| Some((key.as_index()?, own))).collect();
+            // Visit whichever are fewer, the indices that go or the keys, so that a `pop` does not read every key.
+            let (shape, cut) = (array.shape(), start..array.array_length());
+            self.heap.note_effort(cut.len().min(shape.slot_count()));
+            let sparse: Vec<_> = if cut.len() < shape.slot_count() {
+                cut.filter_map(|index| Some((index, shape.find(PropertyKey::index(index))?.1))).collect()
+            } else {
+                shape.properties().filter_map(|(_, key, attributes)| Some((key.as_index()?, attributes))).collect()
+            };
             let fixed = sparse.iter().filter(|(_, attributes)| !attributes.contains(Attributes::CONFIGURABLE));
             start = fixed.map(|&(index, _)| index + 1).fold(start, u32::max);
             for &(index, _) in sparse.iter().filter(|&&(index, _)| index >= start) {
@@ -278,6 +281,8 @@ impl Vm {
         if length > LARGEST_PREALLOCATION as u64 {
             return Err(self.range_error("Invalid array length"));
         }
+        // The list, and the pins.
+        self.reserve(2 * length as usize * size_of::<Value>())?;
         self.charge(length as usize)?;
         let mut list = Vec::with_capacity(length as usize);
         for index in 0..length as usize {

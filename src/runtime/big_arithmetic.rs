@@ -91,6 +91,7 @@ impl Vm {
 
     /// `BigInt(text)`, or `None` if the text is no integer.
     pub(super) fn string_to_bigint(&mut self, units: Units) -> Completion<Option<BigInt>> {
+        self.charge(units.len() / 64)?;
         with_trimmed_text(units, |text| {
             let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
             if !digits.bytes().all(|byte| byte.is_ascii_digit()) || digits.is_empty() && !text.is_empty() {

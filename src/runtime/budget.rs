@@ -112,6 +112,9 @@ impl Vm {
             self.next_limit_check = (steps + STEPS_BETWEEN_CHECKS).min(max_steps);
             self.host().check_limits(self)?;
         }
+        if self.heap.countdown.take_effort() {
+            self.host().check_real_time(self)?;
+        }
         let distance = if self.is_collection_due() { 0 } else { self.next_limit_check - steps };
         self.heap.countdown.poll_in(distance as i64);
         self.reserve(0)

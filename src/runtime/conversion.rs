@@ -140,10 +140,10 @@ impl Vm {
     /// Asks before computing a BigInt of about this many bits.
     pub fn check_bigint_size(&mut self, bits: u64) -> Completion<()> {
         if bits > MAX_BIGINT_BITS {
-            Err(self.range_error("Maximum BigInt size exceeded"))
-        } else {
-            self.charge(bits as usize / 256)
+            return Err(self.range_error("Maximum BigInt size exceeded"));
         }
+        self.reserve(bits as usize / 8)?;
+        self.charge(bits as usize / 256)
     }
 
     #[inline(always)]

@@ -60,7 +60,7 @@ impl Value {
         } else if let (Some(left), Some(right)) = (self.as_number(), other.as_number()) {
             left == right
         } else if let (Some(left), Some(right)) = (self.as_bigint(), other.as_bigint()) {
-            *left == *right
+            *left.all_digits() == *right
         } else {
             self.is(other)
         }

@@ -19,7 +19,8 @@ pub trait Host {
         Ok(())
     }
 
-    /// The same after each collection. When those come must not show, so it checks only what is not repeatable anyway.
+    /// The same after a collection or other long work that is no step. When those come must not show, so it checks only
+    /// what is not repeatable anyway.
     fn check_real_time(&self, _vm: &mut Vm) -> Completion<()> {
         Ok(())
     }

@@ -127,7 +127,7 @@ impl Vm {
             if holder != object {
                 holder.set_flags(Flags::WATCHED, true);
             }
-            match (holder.shape().find(key), holder.shape().prototype()) {
+            match (holder.shape().find(key), holder.next_in_chain()) {
                 (Some((_, attributes)), _) if attributes.contains(Attributes::LAZY) => return None,
                 (Some((slot, _)), _) => break slot as u32,
                 (None, Some(prototype)) if !key.is_private() => holder = prototype,

@@ -42,7 +42,7 @@ impl Vm {
         match (self.to_numeric(left)?.unpack(), self.to_numeric(right)?.unpack()) {
             (Unpacked::Number(left), Unpacked::Number(right)) => Ok(Value::number_arithmetic(operator, left, right)),
             (Unpacked::BigInt(left), Unpacked::BigInt(right)) => {
-                let result = self.bigint_arithmetic(operator, &left, &right)?;
+                let result = self.bigint_arithmetic(operator, left.all_digits(), right.all_digits())?;
                 Ok(self.new_bigint(result)?.into())
             }
             _ => Err(self.type_error("Cannot mix BigInt and other types, use explicit conversions")),
@@ -83,12 +83,9 @@ impl Vm {
     fn compare(&mut self, left: Value, right: Value) -> Completion<Option<Ordering>> {
         let (left, right) = (self.to_primitive(left, Hint::Number)?, self.to_primitive(right, Hint::Number)?);
         Ok(match (left.unpack(), right.unpack()) {
-            (Unpacked::String(left), Unpacked::String(right)) => {
-                self.charge(left.len().min(right.len()) / 256)?;
-                Some(left.units().cmp(&right.units()))
-            }
-            (Unpacked::BigInt(left), _) => self.compare_bigint(&left, right)?,
-            (_, Unpacked::BigInt(right)) => self.compare_bigint(&right, left)?.map(Ordering::reverse),
+            (Unpacked::String(left), Unpacked::String(right)) => Some(left.cmp(&right)),
+            (Unpacked::BigInt(left), _) => self.compare_bigint(left.all_digits(), right)?,
+            (_, Unpacked::BigInt(right)) => self.compare_bigint(right.all_digits(), left)?.map(Ordering::reverse),
             _ => self.to_number(left)?.partial_cmp(&self.to_number(right)?),
         })
     }

@@ -73,7 +73,7 @@ impl Vm {
             if let Some(property) = self.own_property(object, key)? {
                 return self.read_contents(property.contents, receiver);
             }
-            let Some(prototype) = object.shape().prototype() else { return Ok(Value::UNDEFINED) };
+            let Some(prototype) = object.next_in_chain() else { return Ok(Value::UNDEFINED) };
             object = self.pin(prototype);
             if object.exotic_for(key).is_some() {
                 return self.get_with_receiver(object, key, receiver);
@@ -97,7 +97,7 @@ impl Vm {
 
     pub fn ordinary_has(&mut self, mut object: Object, key: PropertyKey) -> Completion<bool> {
         while !self.has_own_property(object, key)? {
-            let Some(prototype) = object.shape().prototype() else { return Ok(false) };
+            let Some(prototype) = object.next_in_chain() else { return Ok(false) };
             object = self.pin(prototype);
             if object.exotic_for(key).is_some() {
                 return self.has_property(object, key);
@@ -207,7 +207,7 @@ impl Vm {
             } else {
                 self.stored_property(holder, key)
             };
-            let (None, Some(prototype)) = (own, holder.shape().prototype()) else { break own };
+            let (None, Some(prototype)) = (own, holder.next_in_chain()) else { break own };
             holder = self.pin(prototype);
             if holder.exotic_for(key).is_some() {
                 return self.try_set(holder, key, value, receiver);
@@ -248,7 +248,10 @@ impl Vm {
         wanted: impl Fn(PropertyKey, Attributes) -> bool,
     ) -> Completion<Vec<PropertyKey>> {
         self.finish_function(object);
-        let mut keys = Vec::with_capacity(object.elements().len() + object.shape().slot_count());
+        // Holes and unwanted keys are looked at too.
+        let places = object.elements().len() + object.shape().slot_count();
+        self.heap.note_effort(places);
+        let mut keys = Vec::with_capacity(places);
         let dense = object.elements().iter().enumerate().filter(|(_, element)| !element.get().is_hole());
         keys.extend(dense.map(|(index, _)| PropertyKey::index(index as u32)));
         let mut needs_sorting = object.has(Flags::SPARSE);

@@ -7,7 +7,14 @@ impl Object {
     /// The stored chain above the object. It ends at a proxy, whose own prototype only a trap can tell.
     #[inline]
     pub fn prototypes(self) -> impl Iterator<Item = Object> {
-        std::iter::successors(self.shape().prototype(), |prototype| prototype.shape().prototype())
+        std::iter::successors(self.shape().prototype(), |prototype| prototype.next_in_chain())
+    }
+
+    /// The stored prototype, for a loop that walks the chain, which a program can make millions long.
+    #[inline]
+    pub(super) fn next_in_chain(self) -> Option<Object> {
+        self.heap().note_effort(1);
+        self.shape().prototype()
     }
 }
 
@@ -88,7 +95,7 @@ impl Vm {
                 self.charge(1)?;
                 self.get_prototype_of(object)?
             } else {
-                object.shape().prototype()
+                object.next_in_chain()
             };
             match next {
                 Some(next) if next != prototype => object = next,

@@ -37,6 +37,8 @@ pub enum Refusal {
     CannotDefine,
     CannotRedefine,
     CannotDelete,
+    /// An array's `length` could not shrink past this index.
+    CannotDeleteElement(u32),
     NotExtensible,
     CyclicPrototype,
     ImmutablePrototype,
@@ -173,6 +175,7 @@ impl Vm {
             Refusal::CannotDefine => format!("Cannot define property {name}, object is not extensible"),
             Refusal::CannotRedefine => format!("Cannot redefine property: {name}"),
             Refusal::CannotDelete => format!("Cannot delete property '{name}' of {subject}"),
+            Refusal::CannotDeleteElement(index) => format!("Cannot delete property '{index}' of {subject}"),
             Refusal::NotExtensible => format!("{subject} is not extensible"),
             Refusal::CyclicPrototype => "Cyclic __proto__ value".to_owned(),
             Refusal::ImmutablePrototype => {

@@ -38,6 +38,7 @@ impl Exotic for Wrapper {
     fn own_keys(&self, vm: &mut Vm, object: Object) -> Completion<Vec<PropertyKey>> {
         let length = self.0.as_string().map_or(0, JsString::len);
         vm.reserve(length.saturating_mul(size_of::<PropertyKey>()))?;
+        vm.charge(length)?;
         Ok((0..length as u32).map(PropertyKey::index).chain(vm.ordinary_own_keys(object)?).collect())
     }
 }

@@ -55,9 +55,7 @@ fn sort_copy(vm: &mut Vm, copy: PlainArray, comparator: Option<Object>) -> Compl
         }
         None if items.iter().any(|item| item.is_object() || item.is_symbol()) => {
             sort_by_runs(&mut items, &mut |later, earlier| {
-                vm.scoped(|vm| {
-                    vm.charge(1).and_then(|()| Ok(vm.to_string(later)?.units() < vm.to_string(earlier)?.units()))
-                })
+                vm.scoped(|vm| vm.charge(1).and_then(|()| Ok(vm.to_string(later)? < vm.to_string(earlier)?)))
             })?
         }
         None => sort_primitives_as_text(vm, &mut items)?,
@@ -72,7 +70,7 @@ fn sort_primitives_as_text(vm: &mut Vm, items: &mut [Value]) -> Completion<()> {
     charge_for_sorting(vm, items.len())?;
     let texts = items.iter().map(|&item| vm.to_string(item)).collect::<Completion<Vec<_>>>()?;
     let mut keyed: Vec<_> = (0..items.len()).map(|index| (opening_of(texts[index]), index, items[index])).collect();
-    keyed.sort_by(|left, right| left.0.cmp(&right.0).then_with(|| texts[left.1].units().cmp(&texts[right.1].units())));
+    keyed.sort_by(|left, right| left.0.cmp(&right.0).then_with(|| texts[left.1].cmp(&texts[right.1])));
     items.iter_mut().zip(keyed).for_each(|(item, (_, _, sorted))| *item = sorted);
     Ok(())
 }

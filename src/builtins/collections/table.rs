@@ -63,7 +63,7 @@ fn canonical(key: Value) -> Value {
 fn hash(key: Value) -> u64 {
     let word = match (key.as_string(), key.as_bigint()) {
         (Some(string), _) => string.content_hash().into(),
-        (_, Some(bigint)) => FxBuildHasher.hash_one(&*bigint),
+        (_, Some(bigint)) => FxBuildHasher.hash_one(bigint.all_digits()),
         _ => key.bits(),
     };
     // Folding brings the high bits, which are all that differs between doubles, down to where the table looks.

@@ -109,7 +109,7 @@ fn other_comparison<O: Operator>(vm: &mut Vm, left: Value, right: Value, positio
         (Some(left), Some(right)) if matches!(O::OPERATOR, BinaryOperator::Equal | BinaryOperator::NotEqual) => {
             Ok(holds(O::OPERATOR, left == right, true))
         }
-        (Some(left), Some(right)) => Ok(holds(O::OPERATOR, left.units(), right.units())),
+        (Some(left), Some(right)) => Ok(holds(O::OPERATOR, left, right)),
         _ => Ok(operate(vm, O::OPERATOR, left, right, position)?.is(Value::TRUE)),
     }
 }
@@ -141,8 +141,10 @@ condition!(impl[L: Operand, R: Operand] InstanceOf<L, R>, |self, vm, frame| {
         && constructor.known_object().class() != crate::heap::Class::Data
     {
         let Some(mut object) = value.as_object() else { return Ok(false) };
-        while !object.has(crate::heap::Flags::OPAQUE) {
+        // A longer chain takes the slow way, where its length counts towards the timeout.
+        for _ in 0..32 {
             match object.shape().prototype() {
+                _ if object.has(crate::heap::Flags::OPAQUE) => break,
                 Some(next) if next != prototype => object = next,
                 next => return Ok(next.is_some()),
             }
