@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
 use loopscope::hosts::Surface;
-use loopscope::system::{Captured, Disk, Output, StandardInput, StandardStreams};
+use loopscope::system::{Captured, Disk, Files, Output, StandardInput, StandardStreams};
 use loopscope::trace::{self, Folding, Options};
 
 use super::Usage;
@@ -66,7 +66,7 @@ impl Trace {
         let destination = self.output.as_ref().map_or("the trace".to_owned(), |path| path.display().to_string());
         let cannot_write = |error: io::Error| format!("cannot write {destination}: {error}");
         let writer: Box<dyn Write> = match &self.output {
-            Some(path) if path.canonicalize().is_ok_and(|path| Some(path) == program.path) => {
+            Some(path) if Disk.real_path(path).is_ok_and(|path| Some(path) == program.path) => {
                 return Err(format!("{destination} is the program itself; name another file after -o"));
             }
             Some(path) => Box::new(File::create(path).map_err(cannot_write)?),

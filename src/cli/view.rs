@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use clap::Args;
 use loopscope::hosts::{Settings, Surface};
-use loopscope::system::{Disk, StandardInput, StandardStreams};
+use loopscope::system::{Disk, Files, StandardInput, StandardStreams};
 use loopscope::trace::{self, Options};
 use loopscope::viewer::{self, Editor};
 
@@ -54,7 +54,7 @@ impl View {
 
     fn record(&self, mut settings: Settings, path: &Path) -> Usage<i32> {
         let program = self.input.read()?;
-        if path.canonicalize().is_ok_and(|path| Some(path) == program.path) {
+        if Disk.real_path(path).is_ok_and(|path| Some(path) == program.path) {
             return Err(format!("{} is the program itself; name another file after -o", path.display()));
         }
         let _watchdog = Watchdog::start(&mut settings);

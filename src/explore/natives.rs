@@ -208,7 +208,7 @@ fn effect_of(name: &str) -> Effect {
 
         "log" | "info" | "debug" | "warn" | "error" | "dir" | "table" => Effect::Uses(&[Place::Output], Mode::Write),
         "write" => Effect::Uses(&[Place::Output, Place::Files], Mode::Write),
-        "append" | "removeFile" | "makeDirectory" | "removeDirectory" | "rename" => {
+        "append" | "removeFile" | "makeDirectory" | "removeDirectory" | "rename" | "copyFile" => {
             Effect::Uses(&[Place::Files], Mode::Write)
         }
         "read" | "describe" | "list" | "realPath" => Effect::Uses(&[Place::Files], Mode::Read),

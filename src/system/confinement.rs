@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 use std::{fmt, io};
 
-use super::{Change, FileKind, Files, Metadata, normalize};
+use super::{Change, FileKind, Files, LONGEST_PATH, Metadata, normalize};
 
 /// What the user allows beyond the default. Paths are absolute.
 #[derive(Clone, Debug, Default)]
@@ -53,6 +53,9 @@ struct Roots {
     write: Vec<PathBuf>,
 }
 
+/// How a call finds what a path means: [`Confined::locate`] or [`Confined::locate_entry`].
+type Locate = fn(&Confined, &Path) -> Option<PathBuf>;
+
 impl Confined {
     /// `folder` is the program's.
     pub fn new(files: Rc<dyn Files>, folder: PathBuf, access: Access) -> Confined {
@@ -66,8 +69,9 @@ impl Confined {
             let home = self.access.home.as_ref().and_then(|home| self.locate(home));
             let is_too_wide = |path: &Path| path.parent().is_none() || home.iter().any(|home| home.starts_with(path));
             let package = folder.ancestors().find(|path| self.files.kind(&path.join("package.json")).is_some());
-            let mut own = vec![package.filter(|package| !is_too_wide(package)).unwrap_or(&folder).to_owned()];
-            // One that is itself a link could lead anywhere, so it counts only if it leads to another of its name.
+            let mut own = vec![folder.clone()];
+            own.extend(package.filter(|package| !is_too_wide(package)).map(Path::to_owned));
+            // A `node_modules` that is a link could lead anywhere, so it counts only if it leads to another of its name.
             let libraries = folder.ancestors().filter_map(|path| self.files.real_path(&path.join("node_modules")).ok());
             own.extend(libraries.filter(|path| path.ends_with("node_modules")));
             Roots { own, read: locate_all(&self.access.read), write: locate_all(&self.access.write) }
@@ -95,19 +99,26 @@ impl Confined {
         }
     }
 
-    fn check_read(&self, path: &Path, real: Option<PathBuf>) -> io::Result<()> {
+    fn check_read(&self, path: &Path, locate: Locate) -> io::Result<()> {
+        check_length(path)?;
         let roots = self.roots();
-        let is_allowed = real.is_some_and(|real| {
+        let is_allowed = locate(self, path).is_some_and(|real| {
             roots.own.iter().any(|root| real.strip_prefix(root).is_ok_and(|rest| !is_hidden(rest)))
                 || roots.read.iter().chain(&roots.write).any(|root| real.starts_with(root))
         });
         if is_allowed { Ok(()) } else { Err(refuse(path, "--allow-read")) }
     }
 
-    fn check_write(&self, path: &Path, real: Option<PathBuf>) -> io::Result<()> {
-        let is_allowed = real.is_some_and(|real| self.roots().write.iter().any(|root| real.starts_with(root)));
+    fn check_write(&self, path: &Path, locate: Locate) -> io::Result<()> {
+        check_length(path)?;
+        let is_allowed =
+            locate(self, path).is_some_and(|real| self.roots().write.iter().any(|root| real.starts_with(root)));
         if is_allowed { Ok(()) } else { Err(refuse(path, "--allow-write")) }
     }
+}
+
+fn check_length(path: &Path) -> io::Result<()> {
+    if path.as_os_str().len() < LONGEST_PATH { Ok(()) } else { Err(io::ErrorKind::InvalidFilename.into()) }
 }
 
 fn refuse(path: &Path, option: &'static str) -> io::Error {
@@ -122,32 +133,36 @@ fn is_hidden(path: &Path) -> bool {
 
 impl Files for Confined {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.check_read(path, self.locate(path))?;
+        self.check_read(path, Confined::locate)?;
+        // A device or a pipe may never end.
+        if self.files.kind(path) == Some(FileKind::Other) {
+            return Err(io::ErrorKind::Unsupported.into());
+        }
         self.files.read(path)
     }
 
     fn link_metadata(&self, path: &Path) -> io::Result<Metadata> {
-        self.check_read(path, self.locate_entry(path))?;
+        self.check_read(path, Confined::locate_entry)?;
         self.files.link_metadata(path)
     }
 
     fn list(&self, path: &Path) -> io::Result<Vec<String>> {
-        self.check_read(path, self.locate(path))?;
+        self.check_read(path, Confined::locate)?;
         self.files.list(path)
     }
 
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
-        self.check_read(path, self.locate(path))?;
+        self.check_read(path, Confined::locate)?;
         self.files.real_path(path)
     }
 
     fn change(&self, path: &Path, change: Change) -> io::Result<()> {
         match change {
-            Change::Write(_) | Change::Append(_) => self.check_write(path, self.locate(path))?,
-            _ => self.check_write(path, self.locate_entry(path))?,
+            Change::Write(_) | Change::Append(_) => self.check_write(path, Confined::locate)?,
+            _ => self.check_write(path, Confined::locate_entry)?,
         }
         if let Change::RenameTo(target) = change {
-            self.check_write(target, self.locate_entry(target))?;
+            self.check_write(target, Confined::locate_entry)?;
         }
         self.files.change(path, change)
     }

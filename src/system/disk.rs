@@ -35,7 +35,8 @@ impl Files for Disk {
     }
 
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
-        fs::canonicalize(path)
+        // On Windows the standard library gives `\\?\C:\app`, which no other path starts with.
+        dunce::canonicalize(path)
     }
 
     fn change(&self, path: &Path, change: Change) -> io::Result<()> {

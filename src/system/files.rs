@@ -1,7 +1,7 @@
 //! The one trait for file access, module resolution included.
 
 use std::io;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
@@ -64,17 +64,4 @@ pub trait Files {
 /// UTF-8, unless a byte order mark says otherwise.
 pub fn decode(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.into_owned()
-}
-
-/// Resolves `.` and `..` by their spelling alone, as `path.resolve` does.
-pub fn normalize(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::CurDir => {}
-            Component::ParentDir => _ = normal.pop(),
-            _ => normal.push(component),
-        }
-    }
-    normal
 }

@@ -1,14 +1,19 @@
 //! Files in memory, alone or as a layer over others that it never changes.
+//!
+//! The layer has no links. It follows those of its base, but refuses to move, replace or remove one: the base would
+//! go on following it, to files that a [`Confined`](super::Confined) above does not expect there.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
-use super::{Change, FileKind, Files, Metadata, normalize};
+use super::{Change, FileKind, Files, Metadata};
 
-#[derive(Clone)]
+/// Beyond this the disk is full, so that a program that writes for ever cannot fill the memory.
+const CAPACITY: usize = 256 << 20;
+
 enum Entry {
     File(Vec<u8>),
     Directory,
@@ -20,6 +25,8 @@ enum Entry {
 pub struct MemoryFiles {
     entries: RefCell<BTreeMap<PathBuf, Entry>>,
     base: Option<Rc<dyn Files>>,
+    /// How much of [`CAPACITY`] changes have taken.
+    used: Cell<usize>,
 }
 
 impl MemoryFiles {
@@ -39,9 +46,11 @@ impl MemoryFiles {
     }
 
     /// The real path of the directory, joined to the last name, which need not exist.
-    fn key(&self, path: &Path) -> PathBuf {
-        let Some((parent, name)) = path.parent().zip(path.file_name()) else { return normalize(path) };
-        self.base().and_then(|base| base.real_path(parent)).unwrap_or_else(|_| normalize(parent)).join(name)
+    fn key(&self, path: &Path) -> io::Result<PathBuf> {
+        match path.parent().zip(path.file_name()) {
+            Some((parent, name)) => Ok(self.real_path(parent)?.join(name)),
+            None => self.real_path(path),
+        }
     }
 
     /// What this layer has at a key. `None` leaves it to the base.
@@ -58,18 +67,57 @@ impl MemoryFiles {
         if self.metadata(path)?.kind == FileKind::Directory { Ok(()) } else { Err(ErrorKind::NotADirectory.into()) }
     }
 
-    fn move_entry(&self, from: &Path, to: &Path) -> io::Result<()> {
-        if self.link_metadata(from)?.kind != FileKind::Directory {
-            self.change(to, Change::Write(&self.read(from)?))?;
-        } else if to.starts_with(from) {
-            return Err(ErrorKind::InvalidInput.into());
-        } else {
-            self.change(to, Change::RemoveDirectory).ok();
-            self.change(to, Change::MakeDirectory)?;
-            self.list(from)?.iter().try_for_each(|name| self.move_entry(&from.join(name), &to.join(name)))?;
+    /// Whether there is a directory at a key, rather than a file.
+    fn is_directory(&self, key: &Path) -> io::Result<bool> {
+        Ok(self.link_metadata(key)?.kind == FileKind::Directory)
+    }
+
+    fn refuse_link(&self, key: &Path) -> io::Result<()> {
+        let is_link = self.link_metadata(key).is_ok_and(|metadata| metadata.kind == FileKind::Link);
+        if is_link { Err(ErrorKind::Unsupported.into()) } else { Ok(()) }
+    }
+
+    fn take_room(&self, bytes: usize) -> io::Result<()> {
+        if self.used.get() + bytes > CAPACITY {
+            return Err(ErrorKind::StorageFull.into());
         }
-        self.entries.borrow_mut().insert(from.to_owned(), Entry::Removed);
+        self.used.update(|used| used + bytes);
         Ok(())
+    }
+
+    fn store(&self, key: PathBuf, entry: Entry) -> io::Result<()> {
+        let key_size = key.as_os_str().len() + size_of::<(PathBuf, Entry)>();
+        let size_of = |entry: &Entry| key_size + if let Entry::File(bytes) = entry { bytes.len() } else { 0 };
+        self.take_room(size_of(&entry))?;
+        let freed = self.entries.borrow_mut().insert(key, entry).as_ref().map_or(0, size_of);
+        self.used.update(|used| used.saturating_sub(freed));
+        Ok(())
+    }
+
+    fn append(&self, key: PathBuf, bytes: &[u8]) -> io::Result<()> {
+        if let Some(Entry::File(old)) = self.entries.borrow_mut().get_mut(&key) {
+            return self.take_room(bytes.len()).map(|()| old.extend(bytes));
+        }
+        let old = if self.kind(&key) == Some(FileKind::File) { self.read(&key)? } else { Vec::new() };
+        self.store(key, Entry::File([&old, bytes].concat()))
+    }
+
+    fn move_entry(&self, from: &Path, to: &Path) -> io::Result<()> {
+        self.refuse_link(to)?;
+        match self.link_metadata(from)?.kind {
+            FileKind::Link | FileKind::Other => return Err(ErrorKind::Unsupported.into()),
+            _ if from == to => return Ok(()),
+            FileKind::File => self.change(to, Change::Write(&self.read(from)?))?,
+            FileKind::Directory if to.starts_with(from) => return Err(ErrorKind::InvalidInput.into()),
+            FileKind::Directory => {
+                if self.link_metadata(to).is_ok() {
+                    self.change(to, Change::RemoveDirectory)?;
+                }
+                self.change(to, Change::MakeDirectory)?;
+                self.list(from)?.iter().try_for_each(|name| self.move_entry(&from.join(name), &to.join(name)))?;
+            }
+        }
+        self.store(from.to_owned(), Entry::Removed)
     }
 }
 
@@ -84,14 +132,17 @@ impl Files for MemoryFiles {
     }
 
     fn link_metadata(&self, path: &Path) -> io::Result<Metadata> {
-        self.own_metadata(&self.key(path)).unwrap_or_else(|| self.base()?.link_metadata(path))
+        let key = self.key(path)?;
+        self.own_metadata(&key).unwrap_or_else(|| self.base()?.link_metadata(&key))
     }
 
     fn list(&self, path: &Path) -> io::Result<Vec<String>> {
         self.require_directory(path)?;
         let path = self.real_path(path)?;
         let mut names = BTreeSet::from_iter(self.base().and_then(|base| base.list(&path)).unwrap_or_default());
-        for (child, entry) in self.entries.borrow().iter().filter(|(child, _)| child.parent() == Some(&path)) {
+        let entries = self.entries.borrow();
+        let beneath = entries.range(path.clone()..).take_while(|(child, _)| child.starts_with(&path));
+        for (child, entry) in beneath.filter(|(child, _)| child.parent() == Some(&path)) {
             let name = child.file_name().unwrap_or_default().to_string_lossy().into_owned();
             match entry {
                 Entry::Removed => names.remove(&name),
@@ -102,35 +153,43 @@ impl Files for MemoryFiles {
     }
 
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
-        let key = self.key(path);
-        let real = if self.own_metadata(&key).is_some() { key } else { self.base()?.real_path(path)? };
-        self.own_metadata(&real).transpose().map(|_| real)
+        let mut real = PathBuf::new();
+        for component in path.components() {
+            match component {
+                Component::ParentDir => _ = real.pop(),
+                Component::Normal(name) => {
+                    real.push(name);
+                    if self.own_metadata(&real).is_none() {
+                        real = self.base()?.real_path(&real)?;
+                    }
+                    self.own_metadata(&real).transpose()?;
+                }
+                root => real.push(root),
+            }
+        }
+        Ok(real)
     }
 
     fn change(&self, path: &Path, change: Change) -> io::Result<()> {
-        let mut key = self.key(path);
+        let mut key = self.key(path)?;
         self.require_directory(key.parent().unwrap_or(&key))?;
-        let existing = self.link_metadata(&key).map(|metadata| metadata.kind == FileKind::Directory);
-        let entry = match (change, existing) {
+        if let Change::Write(_) | Change::Append(_) = change {
+            key = self.real_path(&key).unwrap_or(key);
+        }
+        match (change, self.is_directory(&key)) {
             (Change::Write(_) | Change::Append(_) | Change::RemoveFile, Ok(true)) => Err(ErrorKind::IsADirectory)?,
-            (Change::Write(bytes) | Change::Append(bytes), _) => {
-                key = self.real_path(&key).unwrap_or(key);
-                if let (Change::Append(_), Some(Entry::File(old))) = (change, self.entries.borrow_mut().get_mut(&key)) {
-                    old.extend(bytes);
-                    return Ok(());
-                }
-                let old = matches!(change, Change::Append(_)).then(|| self.read(&key).ok()).flatten();
-                Entry::File([&old.unwrap_or_default(), bytes].concat())
-            }
+            (Change::Write(bytes), _) => self.store(key, Entry::File(bytes.to_vec())),
+            (Change::Append(bytes), _) => self.append(key, bytes),
             (Change::MakeDirectory, Ok(_)) => Err(ErrorKind::AlreadyExists)?,
-            (Change::MakeDirectory, Err(_)) => Entry::Directory,
-            (_, Err(error)) => Err(error)?,
+            (Change::MakeDirectory, Err(_)) => self.store(key, Entry::Directory),
+            (_, Err(error)) => Err(error),
+            (Change::RemoveDirectory, Ok(false)) => Err(ErrorKind::NotADirectory)?,
             (Change::RemoveDirectory, _) if !self.list(&key)?.is_empty() => Err(ErrorKind::DirectoryNotEmpty)?,
-            (Change::RemoveFile | Change::RemoveDirectory, _) => Entry::Removed,
-            (Change::RenameTo(target), _) if self.key(target) == key => return Ok(()),
-            (Change::RenameTo(target), _) => return self.move_entry(&key, &self.key(target)),
-        };
-        self.entries.borrow_mut().insert(key, entry);
-        Ok(())
+            (Change::RemoveFile | Change::RemoveDirectory, _) => {
+                self.refuse_link(&key)?;
+                self.store(key, Entry::Removed)
+            }
+            (Change::RenameTo(target), _) => self.move_entry(&key, &self.key(target)?),
+        }
     }
 }

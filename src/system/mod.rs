@@ -7,13 +7,15 @@ mod input;
 mod memory;
 mod output;
 mod pasted;
+mod paths;
 mod remembered;
 
 pub use confinement::{Access, Confined, Refused};
 pub use disk::Disk;
-pub use files::{Change, FileKind, Files, Metadata, decode, normalize};
+pub use files::{Change, FileKind, Files, Metadata, decode};
 pub use input::StandardInput;
 pub use memory::MemoryFiles;
 pub use output::{Captured, Output, StandardStreams, Stream};
 pub use pasted::explain_pasted_mark;
+pub use paths::{LONGEST_PATH, normalize, path_from_text, path_to_text};
 pub use remembered::Remembered;

@@ -10,6 +10,8 @@ use super::{Change, Files, Metadata};
 
 /// A larger file is read again each time.
 const LARGEST_KEPT: usize = 1 << 20;
+/// A program may ask about any number of paths.
+const MOST_ANSWERS: usize = 10_000;
 
 type Answers<T> = RefCell<FxHashMap<PathBuf, Result<T, io::ErrorKind>>>;
 
@@ -32,7 +34,8 @@ fn recall<T: Clone>(answers: &Answers<T>, path: &Path, ask: impl FnOnce() -> io:
     }
     let answer = ask();
     // Other errors say more than their kind does.
-    if answer.as_ref().err().is_none_or(|error| error.kind() == io::ErrorKind::NotFound) {
+    let is_plain = answer.as_ref().err().is_none_or(|error| error.kind() == io::ErrorKind::NotFound);
+    if is_plain && answers.borrow().len() < MOST_ANSWERS {
         answers.borrow_mut().insert(path.to_owned(), answer.as_ref().cloned().map_err(io::Error::kind));
     }
     answer

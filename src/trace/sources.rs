@@ -10,6 +10,7 @@ use super::event::Span;
 use crate::hosts::node::{path_from_url, url_from_path};
 use crate::hosts::{Program, Settings};
 use crate::interpreter::Source;
+use crate::system::path_to_text;
 
 pub struct Sources {
     folder: PathBuf,
@@ -34,7 +35,8 @@ impl Sources {
         for base in [&folder, &settings.current_folder].into_iter().filter(|base| base.parent().is_some()) {
             let relative = sources.relative_name(&base.to_string_lossy());
             let relative = if relative.is_empty() { relative } else { relative + "/" };
-            let spellings = [url_from_path(base) + "/", base.join("").to_string_lossy().into_owned()];
+            let spellings =
+                [url_from_path(base) + "/", path_to_text(base) + "/", base.join("").to_string_lossy().into_owned()];
             sources.prefixes.extend(spellings.map(|prefix| (prefix, relative.clone())));
         }
         sources

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use crate::builtins::error::{self, RANGE_ERROR, TYPE_ERROR};
 use crate::heap::{Attributes, Object, Unpacked, Value};
 use crate::hosts::console::inspect::{Options, inspect_with};
-use crate::runtime::{Builtin, Native, Throw, Vm};
+use crate::runtime::{Builtin, Completion, Native, Throw, Vm};
 
 static TO_STRING: Native = Native::new("toString", 0, |vm, call| {
     let mut part = |key| vm.get_value(call.this(), key).and_then(|value| vm.to_text(value));
@@ -13,27 +13,27 @@ static TO_STRING: Native = Native::new("toString", 0, |vm, call| {
     Ok(vm.new_string(&text).into())
 });
 
-pub fn new_coded_error(vm: &mut Vm, kind: &'static Builtin, code: &str, message: impl Display) -> Object {
+/// It can fail, since reading the stack calls the program's `Error.prepareStackTrace`.
+pub fn new_coded_error(vm: &mut Vm, kind: &'static Builtin, code: &str, message: impl Display) -> Completion<Object> {
     let error = error::new_error(vm, kind, &message.to_string());
     // The stack's first line and `toString` show the code: `TypeError [ERR_INVALID_ARG_TYPE]: ...`.
-    if code.starts_with("ERR_")
-        && let Ok(stack) = vm.get(error, "stack")
-        && let Some(rest) = stack.as_string().map(|stack| stack.to_string()).unwrap_or_default().strip_prefix(kind.name)
-    {
-        let stack = vm.new_string(&format!("{} [{code}]{rest}", kind.name));
-        vm.set(error, "stack", stack).ok();
+    if code.starts_with("ERR_") {
+        let stack = vm.attempt(|vm| vm.get(error, "stack"))?.ok().and_then(Value::as_string);
+        if let Some(rest) = stack.map(|stack| stack.to_string()).unwrap_or_default().strip_prefix(kind.name) {
+            let stack = vm.new_string(&format!("{} [{code}]{rest}", kind.name));
+            vm.set(error, "stack", stack)?;
+        }
         let to_string = vm.shared_native(&TO_STRING);
         vm.put_with(error, "toString", to_string, Attributes::HIDDEN);
     }
     let code = vm.new_string(code);
     vm.put(error, "code", code);
-    error
+    Ok(error)
 }
 
 #[cold]
 pub fn throw_coded(vm: &mut Vm, kind: &'static Builtin, code: &'static str, message: impl Display) -> Throw {
-    let error = new_coded_error(vm, kind, code, message);
-    vm.throw(error)
+    new_coded_error(vm, kind, code, message).map_or_else(|throw| throw, |error| vm.throw(error))
 }
 
 /// `expected` follows "must be", as "of type function" does.
@@ -57,17 +57,17 @@ pub fn out_of_range(vm: &mut Vm, name: &str, range: &str, value: Value) -> Throw
     throw_coded(vm, &RANGE_ERROR, "ERR_OUT_OF_RANGE", message)
 }
 
-pub fn require_function(vm: &mut Vm, name: &str, value: Value) -> Result<Object, Throw> {
+pub fn require_function(vm: &mut Vm, name: &str, value: Value) -> Completion<Object> {
     value.as_callable().ok_or_else(|| invalid_argument_type(vm, name, "of type function", value))
 }
 
-pub fn require_text(vm: &mut Vm, name: &str, value: Value) -> Result<String, Throw> {
+pub fn require_text(vm: &mut Vm, name: &str, value: Value) -> Completion<String> {
     let string = value.as_string().ok_or_else(|| invalid_argument_type(vm, name, "of type string", value))?;
     Ok(string.to_string())
 }
 
 /// What follows "Received".
-pub fn describe_received(vm: &mut Vm, value: Value) -> String {
+fn describe_received(vm: &mut Vm, value: Value) -> String {
     match value.unpack() {
         Unpacked::Undefined | Unpacked::Null => vm.describe(value),
         Unpacked::Object(function) if value.is_callable() => {

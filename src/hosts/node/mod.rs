@@ -4,11 +4,12 @@ pub mod errors;
 mod fs;
 pub mod library;
 mod loader;
-pub mod modules;
+mod modules;
 mod phases;
+mod ports;
 pub mod process;
 mod thread_pool;
-pub mod timers;
+mod timers;
 pub mod uncaught;
 mod web_host;
 

@@ -5,9 +5,9 @@ use std::collections::VecDeque;
 use std::mem::take;
 use std::rc::Rc;
 
+use super::ports::Ports;
 use super::timers::{Immediates, TimerLists};
 use super::uncaught::{self, Origin};
-use super::web_host::Ports;
 use super::{loader, process, thread_pool};
 use crate::event_loop::{Event, EventLoop, Moment, Stop, Task, TaskId, TaskKind, Time};
 use crate::heap::Value;

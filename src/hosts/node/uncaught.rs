@@ -86,7 +86,7 @@ fn as_error(vm: &mut Vm, reason: Value) -> Completion<Value> {
          a promise which was not handled with .catch(). The promise rejected with the reason \"{}\".",
         vm.describe(reason)
     );
-    let error = new_coded_error(vm, &ERROR, "ERR_UNHANDLED_REJECTION", message);
+    let error = new_coded_error(vm, &ERROR, "ERR_UNHANDLED_REJECTION", message)?;
     let name = vm.static_value("UnhandledPromiseRejection");
     vm.put(error, "name", name);
     Ok(error.into())

@@ -4,30 +4,49 @@
 const { Buffer } = require('buffer');
 const files = require('internal/files');
 const input = require('internal/input');
-const { checkType, invalidType } = require('internal/errors');
-const { Stats } = require('internal/fs/stats');
+const { checkType, invalidType, newError } = require('internal/errors');
+const { Stats, constants } = require('internal/fs/stats');
 const { find } = require('internal/fs/operations');
 
-const table = [
+const { O_RDONLY, O_WRONLY, O_RDWR, O_CREAT, O_EXCL, O_TRUNC, O_APPEND } = constants;
+const LETTERS = { w: O_CREAT | O_TRUNC, a: O_CREAT | O_APPEND, x: O_EXCL };
+
+/** Opening one of these paths gives the stream, and no file. */
+const STANDARD = [
   { path: '/dev/stdin', canRead: true, pending: Buffer.alloc(0) },
   { path: '/dev/stdout', canWrite: true, stream: 'stdout' },
   { path: '/dev/stderr', canWrite: true, stream: 'stderr' },
 ];
+const table = [...STANDARD];
 
 function lookUp(fd, systemCall, ability = 'path') {
   checkType(fd, 'fd', 'number');
-  return table[fd]?.[ability] ? table[fd] : files.fail('EBADF', systemCall);
+  return table[fd]?.[ability] ? table[fd] : files.failAsClosed(systemCall);
+}
+
+function toBits(flags) {
+  if (typeof flags === 'number') return flags;
+  if (!/^(rs?|sr|wx?|xw|a[sx]?|[sx]a)\+?$/.test(flags)) throw newError('ERR_INVALID_ARG_VALUE', 'flags', flags);
+  const access = flags.endsWith('+') ? O_RDWR : flags.includes('r') ? O_RDONLY : O_WRONLY;
+  return [...flags].reduce((bits, letter) => bits | (LETTERS[letter] ?? 0), access);
+}
+
+function openFile(path, bits) {
+  const canWrite = Boolean(bits & (O_WRONLY | O_RDWR));
+  if (!(bits & O_CREAT)) files.describe('open', path);
+  else if (bits & O_EXCL && find('lstat', path)) files.failAsTaken('open', path);
+  // Appending nothing makes the file, and finds out whether it may be written.
+  if (bits & O_TRUNC) files.write('open', path, '');
+  else if (canWrite || bits & O_CREAT) files.append('open', path, '');
+  return { path, position: 0, canRead: !(bits & O_WRONLY), canWrite, appends: Boolean(bits & O_APPEND) };
 }
 
 function open(path, flags) {
-  checkType(flags, 'flags', 'string');
-  if (flags.includes('x') && find('lstat', path)) files.fail('EEXIST', 'open', path);
-  const [mode, both] = [flags[0], flags.includes('+')];
-  if (mode === 'r') files.describe('open', path);
-  else (mode === 'w' ? files.write : files.append)('open', path, '');
-  const file = { path, position: 0, canRead: both || mode === 'r', canWrite: both || mode !== 'r', appends: mode === 'a' };
+  const file = STANDARD.find((stream) => stream.path === path) ?? openFile(path, toBits(flags));
   const free = table.indexOf(undefined);
-  return free < 0 ? table.push(file) - 1 : ((table[free] = file), free);
+  const fd = free < 0 ? table.length : free;
+  table[fd] = file;
+  return fd;
 }
 
 function close(fd) {
@@ -89,8 +108,32 @@ function write(fd, data, ...rest) {
   return bytes.length;
 }
 
-const pathOf = (fd, systemCall) => lookUp(fd, systemCall).path;
-const fstat = (fd) => new Stats(files.describe('fstat', pathOf(fd, 'fstat')));
+function readToEnd(fd) {
+  const chunks = [];
+  for (;;) {
+    const chunk = Buffer.alloc(65536);
+    const count = read(fd, chunk);
+    if (count === 0) return Buffer.concat(chunks);
+    chunks.push(count < chunk.length ? Buffer.from(chunk.subarray(0, count)) : chunk);
+  }
+}
+
+/** Calls `action` with a descriptor. If `file` is a path, it is open for just that long. */
+function using(file, flags, action) {
+  if (typeof file === 'number') return action(file);
+  const fd = open(file, flags);
+  try {
+    return action(fd);
+  } finally {
+    close(fd);
+  }
+}
+
+function fstat(fd) {
+  const file = lookUp(fd, 'fstat');
+  return new Stats(STANDARD.includes(file) ? { kind: 'other', size: 0, modified: 0 } : files.describe('fstat', file.path));
+}
+
 const fsync = (fd) => void lookUp(fd, 'fsync');
 
-module.exports = { open, close, read, write, fstat, fsync, pathOf };
+module.exports = { open, close, read, write, fstat, fsync, fdatasync: fsync, readToEnd, using };

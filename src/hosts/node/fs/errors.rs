@@ -1,13 +1,13 @@
 //! Node's errors for failed system calls, with Linux's numbers on every system.
 
 use std::io::{self, ErrorKind};
-use std::path::Path;
+use std::path::PathBuf;
 
 use crate::builtins::error::{ERROR, new_error};
-use crate::heap::Object;
-use crate::hosts::node::errors::new_coded_error;
+use crate::hosts::Environment;
+use crate::hosts::node::errors::throw_coded;
 use crate::runtime::{Throw, Vm};
-use crate::system::Refused;
+use crate::system::{Refused, path_to_text};
 
 /// Its number, its code and its meaning.
 type Failure = (i32, &'static str, &'static str);
@@ -15,33 +15,37 @@ type Failure = (i32, &'static str, &'static str);
 pub(super) const BAD_DESCRIPTOR: Failure = (9, "EBADF", "bad file descriptor");
 
 /// `paths` are as the program wrote them: the subject, and then any destination.
-pub fn throw_file_error(vm: &mut Vm, error: &io::Error, system_call: &str, paths: &[&Path]) -> Throw {
-    let failure = classify(error.kind());
-    let exception = match (Refused::behind(error), system_call) {
-        (Some(refusal), _) => new_coded_error(vm, &ERROR, "ERR_ACCESS_DENIED", refusal),
+pub fn throw_file_error(vm: &mut Vm, error: &io::Error, system_call: &str, paths: &[PathBuf]) -> Throw {
+    if let Some(Refused { path, option }) = Refused::behind(error) {
+        let folder = &Environment::of(vm).settings.current_folder;
+        let relative = path.strip_prefix(folder).ok().filter(|_| path != folder);
+        let refusal = Refused { path: relative.unwrap_or(path).to_owned(), option };
+        return throw_coded(vm, &ERROR, "ERR_ACCESS_DENIED", refusal);
+    }
+    let (system_call, paths) = match system_call {
         // Reading a whole file gets as far as the read only if the file is a directory.
-        (_, "read") if error.kind() == ErrorKind::IsADirectory => new_system_error(vm, failure, "read", &[]),
-        (_, "read") => new_system_error(vm, failure, "open", paths),
-        _ => new_system_error(vm, failure, system_call, paths),
+        "read" if error.kind() == ErrorKind::IsADirectory => ("read", &[][..]),
+        "read" => ("open", paths),
+        _ => (system_call, paths),
     };
-    vm.throw(exception)
+    throw_system_error(vm, classify(error.kind()), system_call, paths)
 }
 
-pub(super) fn new_system_error(vm: &mut Vm, failure: Failure, system_call: &str, paths: &[&Path]) -> Object {
+pub(super) fn throw_system_error(vm: &mut Vm, failure: Failure, system_call: &str, paths: &[PathBuf]) -> Throw {
     let (number, code, meaning) = failure;
-    let paths: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
+    let paths: Vec<_> = paths.iter().map(|path| path_to_text(path)).collect();
     let quoted: Vec<_> = paths.iter().map(|path| format!(" '{path}'")).collect();
     let error = new_error(vm, &ERROR, &format!("{code}: {meaning}, {system_call}{}", quoted.join(" ->")));
     vm.put(error, "errno", -number);
-    let texts = [code, system_call].into_iter().chain(paths.iter().map(|path| &**path));
+    let texts = [code, system_call].into_iter().chain(paths.iter().map(String::as_str));
     for (key, text) in ["code", "syscall", "path", "dest"].into_iter().zip(texts) {
         let text = vm.new_string(text);
         vm.put(error, key, text);
     }
-    error
+    vm.throw(error)
 }
 
-pub(super) fn classify(kind: ErrorKind) -> Failure {
+fn classify(kind: ErrorKind) -> Failure {
     match kind {
         ErrorKind::NotFound => (2, "ENOENT", "no such file or directory"),
         ErrorKind::PermissionDenied => (13, "EACCES", "permission denied"),

@@ -14,7 +14,7 @@ function open(file, flags) {
 }
 
 const calls = { ...operations, open: [open, 1] };
-for (const name of ['close', 'fstat', 'fsync', 'read', 'write']) {
+for (const name of ['close', 'fstat', 'fsync', 'fdatasync', 'read', 'write']) {
   calls[name] = [(...given) => () => descriptors()[name](...given), 1];
 }
 

@@ -8,16 +8,17 @@ use std::path::{Path, PathBuf};
 pub(super) use errors::throw_file_error;
 
 use super::errors::{invalid_argument_type, throw_coded};
-use super::loader::path_from_url;
+use super::library::Encoding;
+use super::modules::require_builtin;
 use super::thread_pool;
 use crate::builtins::array_buffer::View;
 use crate::builtins::error::TYPE_ERROR;
 use crate::builtins::typed_array::new_uint8_array;
 use crate::event_loop::{EventLoop, TaskKind};
 use crate::heap::Value;
-use crate::hosts::{Environment, read_input};
+use crate::hosts::Environment;
 use crate::runtime::{Builtin, Call, Completion, Vm, method};
-use crate::system::{Change, FileKind, Files};
+use crate::system::{Change, FileKind, Files, path_from_text, path_to_text};
 
 /// The first argument of most is the name of the system call that an error blames.
 pub(super) static BINDING: Builtin = Builtin::object(
@@ -26,7 +27,8 @@ pub(super) static BINDING: Builtin = Builtin::object(
         method("toPath", 1, to_path),
         method("submit", 2, submit),
         method("read", 3, read),
-        method("fail", 3, fail),
+        method("failAsTaken", 3, fail_as_taken),
+        method("failAsClosed", 1, fail_as_closed),
         method("describe", 2, describe),
         method("list", 2, list),
         method("realPath", 2, real_path),
@@ -36,8 +38,23 @@ pub(super) static BINDING: Builtin = Builtin::object(
         method("makeDirectory", 2, |vm, call| change(vm, call, Change::MakeDirectory)),
         method("removeDirectory", 2, |vm, call| change(vm, call, Change::RemoveDirectory)),
         method("rename", 3, rename),
+        method("copyFile", 3, copy_file),
     ],
 );
+
+/// A path as a program sees it.
+pub(super) fn path_value(vm: &mut Vm, path: &Path) -> Value {
+    vm.new_string(&path_to_text(path)).into()
+}
+
+/// The outer error is a limit's, for a file that is too large to hold.
+pub(super) fn read_file(vm: &mut Vm, path: &Path) -> Completion<io::Result<Vec<u8>>> {
+    let files = &Environment::of(vm).files;
+    let size = files.metadata(path).map_or(0, |metadata| metadata.size.try_into().unwrap_or(usize::MAX));
+    vm.reserve(size)?;
+    vm.charge(size / 16)?;
+    Ok(files.read(path))
+}
 
 fn to_path(vm: &mut Vm, call: Call) -> Completion<Value> {
     let value = call.arg(0);
@@ -45,12 +62,11 @@ fn to_path(vm: &mut Vm, call: Call) -> Completion<Value> {
     let path = match (value.as_string(), View::of_view(value), href) {
         (Some(text), ..) => text.to_string(),
         (_, Some(view), _) => String::from_utf8_lossy(&view.bytes()).into_owned(),
-        (.., Some(href)) => match path_from_url(&href.to_string()) {
-            Some(path) => path.to_string_lossy().into_owned(),
-            None => {
-                return Err(throw_coded(vm, &TYPE_ERROR, "ERR_INVALID_URL_SCHEME", "The URL must be of scheme file"));
-            }
-        },
+        (.., Some(href)) => {
+            let url_module = require_builtin(vm, "url")?;
+            let path = vm.invoke(url_module, "fileURLToPath", &[href.into()])?;
+            vm.to_text(path)?
+        }
         _ => return Err(invalid_argument_type(vm, "path", "of type string or an instance of Buffer or URL", value)),
     };
     if path.contains('\0') {
@@ -67,64 +83,55 @@ fn submit(vm: &mut Vm, call: Call) -> Completion<Value> {
     Ok(Value::UNDEFINED)
 }
 
-/// Acts on the path in the second argument, and throws Node's error if that fails.
-fn perform<T>(vm: &mut Vm, call: Call, action: impl FnOnce(&dyn Files, &Path) -> io::Result<T>) -> Completion<T> {
-    let (environment, path) = (Environment::of(vm), PathBuf::from(vm.to_text(call.arg(1))?));
-    let result = match path.as_os_str().is_empty() {
-        true => Err(io::ErrorKind::NotFound.into()),
-        false => action(&environment.files, &environment.settings.current_folder.join(&path)),
-    };
-    result.or_else(|error| {
-        let system_call = vm.to_text(call.arg(0))?;
-        Err(throw_file_error(vm, &error, &system_call, &[&path]))
+/// The `N` paths that follow the name of the system call, as the program wrote them.
+fn paths_of<const N: usize>(call: Call) -> [PathBuf; N] {
+    std::array::from_fn(|index| {
+        call.arg(index + 1).as_string().map(|text| path_from_text(&text.to_string())).unwrap_or_default()
     })
 }
 
+/// Gives `action` the call's paths, made absolute, and throws Node's error if it fails.
+fn perform_on<T, const N: usize>(
+    vm: &mut Vm,
+    call: Call,
+    action: impl FnOnce(&mut Vm, &dyn Files, [PathBuf; N]) -> Completion<io::Result<T>>,
+) -> Completion<T> {
+    let (environment, paths) = (Environment::of(vm), paths_of::<N>(call));
+    let absolute = paths.each_ref().map(|path| environment.settings.current_folder.join(path));
+    let result = match paths.iter().any(|path| path.as_os_str().is_empty()) {
+        true => Err(io::ErrorKind::NotFound.into()),
+        false => action(vm, &environment.files, absolute)?,
+    };
+    result.or_else(|error| {
+        let system_call = vm.to_text(call.arg(0))?;
+        Err(throw_file_error(vm, &error, &system_call, &paths))
+    })
+}
+
+/// For a call on one path that needs nothing of the VM.
+fn perform<T>(vm: &mut Vm, call: Call, action: impl FnOnce(&dyn Files, &Path) -> io::Result<T>) -> Completion<T> {
+    perform_on(vm, call, |_, files, [path]| Ok(action(files, &path)))
+}
+
+/// `read(systemCall, path, asText)`. Text needs no `Buffer`, so reading it loads no other module.
 fn read(vm: &mut Vm, call: Call) -> Completion<Value> {
-    if call.arg(1).as_string().is_some_and(|path| path.is("/dev/stdin")) {
-        return read_all_input(vm, call.arg(2));
-    }
-    let metadata = perform(vm, call, |files, path| match files.metadata(path)? {
-        // A device or a pipe may never end.
-        metadata if metadata.kind == FileKind::Other => Err(io::ErrorKind::Unsupported.into()),
-        metadata => Ok(metadata),
-    })?;
-    vm.reserve(metadata.size.try_into().unwrap_or(usize::MAX))?;
-    let bytes = perform(vm, call, |files, path| files.read(path))?;
-    contents(vm, bytes, call.arg(2))
-}
-
-/// `fail(code, systemCall, path)`, for the failures that the library finds itself.
-fn fail(vm: &mut Vm, call: Call) -> Completion<Value> {
-    let is_taken = call.arg(0).as_string().is_some_and(|code| code.is("EEXIST"));
-    let failure = if is_taken { errors::classify(io::ErrorKind::AlreadyExists) } else { errors::BAD_DESCRIPTOR };
-    let (system_call, path) = (vm.to_text(call.arg(1))?, call.arg(2).as_string().map(|path| path.to_string()));
-    let error = errors::new_system_error(vm, failure, &system_call, path.as_deref().map(Path::new).as_slice());
-    Err(vm.throw(error))
-}
-
-fn read_all_input(vm: &mut Vm, as_text: Value) -> Completion<Value> {
-    let mut bytes = Vec::new();
-    loop {
-        let chunk = read_input(vm)?;
-        if chunk.is_empty() {
-            return contents(vm, bytes, as_text);
-        }
-        vm.reserve(bytes.len() + chunk.len())?;
-        bytes.extend(chunk);
+    let bytes = perform_on(vm, call, |vm, _, [path]| read_file(vm, &path))?;
+    match call.arg(2).is_truthy() {
+        true => Encoding::Utf8.decode(vm, &bytes).map(Value::from),
+        false => Ok(new_uint8_array(vm, bytes, None).into()),
     }
 }
 
-/// Text needs no `Buffer`, so reading it loads no other module.
-fn contents(vm: &mut Vm, bytes: Vec<u8>, as_text: Value) -> Completion<Value> {
-    vm.charge(bytes.len() / 16)?;
-    if !as_text.is_truthy() {
-        return Ok(new_uint8_array(vm, bytes, None).into());
-    }
-    if bytes.len() > crate::heap::MAX_STRING_LENGTH {
-        return Err(vm.invalid_string_length());
-    }
-    Ok(vm.new_string(&String::from_utf8_lossy(&bytes)).into())
+/// `failAsTaken(systemCall, ...paths)`
+fn fail_as_taken(vm: &mut Vm, call: Call) -> Completion<Value> {
+    let (system_call, paths) = (vm.to_text(call.arg(0))?, paths_of::<2>(call));
+    let paths = &paths[..if call.arg(2).is_undefined() { 1 } else { 2 }];
+    Err(throw_file_error(vm, &io::ErrorKind::AlreadyExists.into(), &system_call, paths))
+}
+
+fn fail_as_closed(vm: &mut Vm, call: Call) -> Completion<Value> {
+    let system_call = vm.to_text(call.arg(0))?;
+    Err(errors::throw_system_error(vm, errors::BAD_DESCRIPTOR, &system_call, &[]))
 }
 
 /// `describe(systemCall, path)` follows a link unless the call is `lstat`.
@@ -150,7 +157,7 @@ fn list(vm: &mut Vm, call: Call) -> Completion<Value> {
 
 fn real_path(vm: &mut Vm, call: Call) -> Completion<Value> {
     let path = perform(vm, call, |files, path| files.real_path(path))?;
-    Ok(vm.new_string(&path.to_string_lossy()).into())
+    Ok(path_value(vm, &path))
 }
 
 fn write(vm: &mut Vm, call: Call, as_change: fn(&[u8]) -> Change) -> Completion<Value> {
@@ -167,9 +174,13 @@ fn change(vm: &mut Vm, call: Call, change: Change) -> Completion<Value> {
 }
 
 fn rename(vm: &mut Vm, call: Call) -> Completion<Value> {
-    let (from, to) = (PathBuf::from(vm.to_text(call.arg(1))?), PathBuf::from(vm.to_text(call.arg(2))?));
-    let environment = Environment::of(vm);
-    let folder = &environment.settings.current_folder;
-    let result = environment.files.change(&folder.join(&from), Change::RenameTo(&folder.join(&to)));
-    result.map(|()| Value::UNDEFINED).map_err(|error| throw_file_error(vm, &error, "rename", &[&from, &to]))
+    perform_on(vm, call, |_, files, [from, to]| Ok(files.change(&from, Change::RenameTo(&to))))?;
+    Ok(Value::UNDEFINED)
+}
+
+fn copy_file(vm: &mut Vm, call: Call) -> Completion<Value> {
+    perform_on(vm, call, |vm, files, [from, to]| {
+        Ok(read_file(vm, &from)?.and_then(|bytes| files.change(&to, Change::Write(&bytes))))
+    })?;
+    Ok(Value::UNDEFINED)
 }

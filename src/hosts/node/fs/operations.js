@@ -41,29 +41,34 @@ function ignoring(codes, action) {
 
 const find = (systemCall, path) => ignoring(['ENOENT', 'ENOTDIR'], () => files.describe(systemCall, path));
 
-function readFile(file, options) {
-  const { encoding } = readOptions(options);
-  const path = typeof file === 'number' ? descriptors().pathOf(file, 'fstat') : toPath(file);
-  return () => {
-    if (isUtf8(encoding)) return files.read('read', path, true);
-    const buffer = toBuffer(files.read('read', path).buffer);
-    return encoding && encoding !== 'buffer' ? buffer.toString(encoding) : buffer;
-  };
+function refuseOption(isGiven, name) {
+  if (isGiven) throw require('internal/natives').unsupported(name);
 }
 
-const writer = (usualFlag) => (file, data, options) => {
+const toFile = (file) => (typeof file === 'number' ? file : toPath(file));
+
+/** The usual call is one native. Any other goes through a descriptor. */
+const isPlain = (file, flag, usualFlag) => flag === usualFlag && typeof file === 'string' && !file.startsWith('/dev/std');
+
+function readFile(given, options) {
+  const { encoding, flag = 'r' } = readOptions(options);
+  const file = toFile(given);
+  const decode = (buffer) => (encoding && encoding !== 'buffer' ? buffer.toString(encoding) : buffer);
+  if (!isPlain(file, flag, 'r')) return () => decode(descriptors().using(file, flag, descriptors().readToEnd));
+  return () => (isUtf8(encoding) ? files.read('read', file, true) : decode(toBuffer(files.read('read', file).buffer)));
+}
+
+const writer = (usualFlag, write) => (given, data, options) => {
   const { encoding, flag = usualFlag } = readOptions(options);
   const contents = encode(data, encoding);
-  if (typeof file === 'number') return () => void descriptors().write(file, toBuffer(contents));
-  const path = toPath(file);
-  return () => {
-    if (flag.includes('x') && find('lstat', path)) files.fail('EEXIST', 'open', path);
-    (flag.startsWith('a') ? files.append : files.write)('open', path, contents);
-  };
+  const file = toFile(given);
+  if (isPlain(file, flag, usualFlag)) return () => write('open', file, contents);
+  return () => void descriptors().using(file, flag, (fd) => descriptors().write(fd, contents));
 };
 
 const describer = (systemCall) => (file, options) => {
   const path = toPath(file);
+  refuseOption(options?.bigint, `The option 'bigint' of fs.${systemCall}`);
   const describe = options?.throwIfNoEntry === false ? find : files.describe;
   return () => {
     const description = describe(systemCall, path);
@@ -73,7 +78,8 @@ const describer = (systemCall) => (file, options) => {
 
 function readdir(file, options) {
   const root = toPath(file);
-  const { withFileTypes, recursive } = readOptions(options);
+  const { withFileTypes, recursive, encoding } = readOptions(options);
+  refuseOption(encoding && !isUtf8(encoding), `The encoding '${encoding}' of fs.readdir`);
   return () => {
     const found = [];
     const folders = [{ path: root, prefix: '' }];
@@ -100,7 +106,8 @@ function makeFolders(path) {
     const parent = require('path').dirname(path);
     if (error.code !== 'ENOENT' || parent === path) throw error;
     const first = makeFolders(parent);
-    files.makeDirectory('mkdir', path);
+    // A path that ends in `..` is there now.
+    if (!find('stat', path)) files.makeDirectory('mkdir', path);
     return first;
   }
 }
@@ -136,6 +143,12 @@ function rm(file, options) {
   return () => ignoring(options?.force ? ['ENOENT'] : [], () => remove(path, options?.recursive));
 }
 
+function rmdir(file, options) {
+  const path = toPath(file);
+  const isRecursive = () => options?.recursive && find('lstat', path)?.kind === 'directory';
+  return () => (isRecursive() ? remove(path, true) : files.removeDirectory('rmdir', path));
+}
+
 function access(file, mode) {
   const path = toPath(file);
   return () => {
@@ -147,8 +160,8 @@ function access(file, mode) {
 function copyFile(source, destination, mode) {
   const [from, to] = [toPath(source), toPath(destination)];
   return () => {
-    if (mode & constants.COPYFILE_EXCL && find('lstat', to)) files.fail('EEXIST', 'copyfile', to);
-    files.write('copyfile', to, files.read('copyfile', from));
+    if (mode & constants.COPYFILE_EXCL && find('lstat', to)) files.failAsTaken('copyfile', from, to);
+    files.copyFile('copyfile', from, to);
   };
 }
 
@@ -160,7 +173,7 @@ const plain = (systemCall, action, pathCount = 1) => (...given) => {
 /** Each call, with the number of trips that it makes to the thread pool. */
 exports.operations = {
   access: [access, 1],
-  appendFile: [writer('a'), 3],
+  appendFile: [writer('a', files.append), 3],
   copyFile: [copyFile, 1],
   lstat: [describer('lstat'), 1],
   mkdir: [mkdir, 1],
@@ -170,10 +183,10 @@ exports.operations = {
   realpath: [plain('lstat', files.realPath), 1],
   rename: [plain('rename', files.rename, 2), 1],
   rm: [rm, 2],
-  rmdir: [plain('rmdir', files.removeDirectory), 1],
+  rmdir: [rmdir, 1],
   stat: [describer('stat'), 1],
   unlink: [plain('unlink', files.removeFile), 1],
-  writeFile: [writer('w'), 3],
+  writeFile: [writer('w', files.write), 3],
 };
 
 /** Runs `work` on the pool, and gives its error or its result to `callback`. A signal among `given` may abort it. */

@@ -2,15 +2,31 @@
 'use strict';
 
 const { toPath } = require('internal/files');
-const { operations, submitForPromise, toBuffer } = require('internal/fs/operations');
+const { defineLacking } = require('internal/classes');
+const { operations, readOptions, submitForPromise, toBuffer } = require('internal/fs/operations');
 
 const descriptors = () => require('internal/fs/descriptors');
 
 /** Where a path goes, a handle may go too. */
 const unwrap = (file) => (file instanceof FileHandle ? file.fd : file);
 
+const isInPieces = (data) =>
+  typeof data === 'object' && !ArrayBuffer.isView(data) && (data?.[Symbol.asyncIterator] ?? data?.[Symbol.iterator]);
+
 for (const [name, [prepare, steps]] of Object.entries(operations)) {
   const call = async (file, ...rest) => await submitForPromise(prepare(unwrap(file), ...rest), steps, rest);
+  exports[name] = Object.defineProperty(call, 'name', { value: name });
+}
+
+// Only these forms take their data in pieces too, from an iterable or a stream.
+for (const name of ['writeFile', 'appendFile']) {
+  const writeWhole = exports[name];
+  async function writePieces(file, pieces, options) {
+    const chunks = [];
+    for await (const piece of pieces) chunks.push(toBuffer(piece, readOptions(options).encoding));
+    return writeWhole(file, require('buffer').Buffer.concat(chunks), options);
+  }
+  const call = (file, data, options) => (isInPieces(data) ? writePieces : writeWhole)(file, data, options);
   exports[name] = Object.defineProperty(call, 'name', { value: name });
 }
 
@@ -42,6 +58,7 @@ class FileHandle {
 
   stat() { return this.#call('fstat'); }
   sync() { return this.#call('fsync'); }
+  datasync() { return this.#call('fdatasync'); }
   readFile(options) { return exports.readFile(this, options); }
   writeFile(data, options) { return exports.writeFile(this, data, options); }
   appendFile(data, options) { return exports.appendFile(this, data, options); }
@@ -52,6 +69,10 @@ class FileHandle {
     return require('readline').createInterface({ input: this.createReadStream(options), crlfDelay: Infinity });
   }
 }
+
+defineLacking(FileHandle.prototype, 'FileHandle.prototype', {
+  methods: ['chmod', 'chown', 'readableWebStream', 'readv', 'truncate', 'utimes', 'writev'],
+});
 
 exports.open = async function open(file, flags) {
   const path = toPath(file);

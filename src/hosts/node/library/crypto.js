@@ -2,12 +2,17 @@
 'use strict';
 
 const { random } = require('internal/web/natives');
+const { unsupported } = require('internal/natives');
 const { crypto: webcrypto } = require('internal/web/crypto');
-const { checkInteger, outOfRange, unsupported } = require('internal/errors');
+const { defineLacking } = require('internal/classes');
+const { checkInteger, outOfRange } = require('internal/errors');
 
-function randomFillSync(view, offset = 0, size = view.byteLength - offset) {
-  const bytes = new Uint8Array(view.buffer ?? view, (view.byteOffset ?? 0) + offset, size);
-  for (let index = 0; index < size; index++) bytes[index] = random() * 256;
+/** `offset` and `size` count elements. */
+function randomFillSync(view, offset = 0, size = undefined) {
+  const unit = view.BYTES_PER_ELEMENT ?? 1;
+  const whole = new Uint8Array(view.buffer ?? view, view.byteOffset, view.byteLength);
+  const bytes = whole.subarray(offset * unit, size === undefined ? undefined : (offset + size) * unit);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = random() * 256;
   return view;
 }
 
@@ -34,3 +39,4 @@ module.exports = {
   randomUUID: () => webcrypto.randomUUID(),
   getRandomValues: (array) => webcrypto.getRandomValues(array),
 };
+defineLacking(module.exports, 'crypto', { values: ['subtle'] });

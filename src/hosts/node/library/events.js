@@ -241,28 +241,13 @@ const mayFail = (source, name) => name !== 'error' && typeof source.on === 'func
 async function once(source, name, options = {}) {
   const signal = signalIn(options);
   return new Promise((resolve, reject) => {
-    const finishing =
-      (settle) =>
-      (...args) => {
-        stops.forEach((stop) => stop());
-        settle(args);
-      };
+    const finishing = (settle) => (...args) => {
+      stops.forEach((stop) => stop());
+      settle(args);
+    };
     const stops = [listen(source, name, finishing(resolve), 'once')];
-    if (mayFail(source, name))
-      stops.push(
-        listen(
-          source,
-          'error',
-          finishing(([error]) => reject(error)),
-          'once',
-        ),
-      );
-    stops.push(
-      whenAborted(
-        signal,
-        finishing(() => reject(new AbortError(signal))),
-      ),
-    );
+    if (mayFail(source, name)) stops.push(listen(source, 'error', finishing(([error]) => reject(error)), 'once'));
+    stops.push(whenAborted(signal, finishing(() => reject(new AbortError(signal)))));
   });
 }
 

@@ -21,8 +21,10 @@ pub(super) static MODULES: &[BuiltinModule] = &[
     BuiltinModule::made_by("console", global_console).lacking("context createTask"),
     BuiltinModule::made_by("constants", |vm| builtin_member(vm, "fs", "constants")),
     BuiltinModule::script("crypto", include_str!("crypto.js")).lacking(
-        "createCipheriv createDecipheriv createHash createHmac createSign createVerify generateKeyPair \
-        generateKeyPairSync hash pbkdf2 pbkdf2Sync randomFill scrypt scryptSync sign timingSafeEqual verify",
+        "createCipheriv createDecipheriv createDiffieHellman createECDH createHash createHmac createPrivateKey \
+        createPublicKey createSecretKey createSign createVerify generateKey generateKeyPair generateKeyPairSync \
+        generateKeySync hash hkdf hkdfSync pbkdf2 pbkdf2Sync privateDecrypt privateEncrypt publicDecrypt publicEncrypt \
+        randomFill scrypt scryptSync sign timingSafeEqual verify",
     ),
     BuiltinModule::script("diagnostics_channel", include_str!("diagnostics_channel.js")),
     BuiltinModule::script("events", include_str!("events.js")).lacking("EventEmitterAsyncResource"),
@@ -44,8 +46,9 @@ pub(super) static MODULES: &[BuiltinModule] = &[
     BuiltinModule::script("url", include_str!("url.js"))
         .lacking("URLPattern domainToUnicode fileURLToPathBuffer resolveObject urlToHttpOptions"),
     BuiltinModule::script("util", include_str!("util/index.js")).lacking(
-        "MIMEParams MIMEType convertProcessSignalToExitCode diff getCallSites getSystemErrorMap getSystemErrorMessage getSystemErrorName parseEnv \
-        setTraceSigInt transferableAbortController transferableAbortSignal",
+        "MIMEParams MIMEType convertProcessSignalToExitCode diff getCallSites getSystemErrorMap \
+        getSystemErrorMessage getSystemErrorName parseEnv setTraceSigInt transferableAbortController \
+        transferableAbortSignal",
     ),
     BuiltinModule::script("util/types", include_str!("util/types.js")),
     BuiltinModule::script("worker_threads", include_str!("worker_threads.js"))

@@ -7,8 +7,9 @@ use crate::builtins::array_buffer::{View, new_array_buffer};
 use crate::builtins::error::{ERROR, RANGE_ERROR, TYPE_ERROR, URI_ERROR};
 use crate::heap::{PropertyKey, Value};
 use crate::hosts::console::{self, inspect, inspect::Kind, inspect::Options};
-use crate::hosts::node::{errors, modules};
+use crate::hosts::node::{errors, loader, modules};
 use crate::runtime::{Builtin, Call, Completion, Vm, lazy, method};
+use crate::system::path_from_text;
 
 /// Those that make errors return them, for the caller to throw or pass on.
 pub(super) static NATIVES: Builtin = Builtin::object(
@@ -30,6 +31,7 @@ pub(super) static NATIVES: Builtin = Builtin::object(
         method("outOfRange", 3, |vm, call| argument_error(vm, call, errors::out_of_range)),
         method("unsupported", 1, unsupported),
         method("noteFailure", 1, note_failure),
+        method("urlFromPath", 1, url_from_path),
         method("encodingName", 1, encoding_name),
         method("encode", 2, encode),
         method("decode", 2, decode),
@@ -48,6 +50,11 @@ fn note_failure(vm: &mut Vm, call: Call) -> Completion<Value> {
     let summary = vm.to_text(call.arg(0))?;
     crate::diagnostics::note_failure(vm, summary);
     Ok(Value::UNDEFINED)
+}
+
+fn url_from_path(vm: &mut Vm, call: Call) -> Completion<Value> {
+    let url = loader::url_from_path(&path_from_text(&vm.to_text(call.arg(0))?));
+    Ok(vm.new_string(&url).into())
 }
 
 fn strip_control_characters(vm: &mut Vm, call: Call) -> Completion<Value> {
@@ -96,7 +103,7 @@ fn set_context(vm: &mut Vm, call: Call) -> Completion<Value> {
 fn coded_error(vm: &mut Vm, call: Call) -> Completion<Value> {
     let (class, code, message) = (vm.to_text(call.arg(0))?, vm.to_text(call.arg(1))?, vm.to_text(call.arg(2))?);
     let kind = [&TYPE_ERROR, &RANGE_ERROR, &URI_ERROR].into_iter().find(|kind| kind.name == class).unwrap_or(&ERROR);
-    Ok(errors::new_coded_error(vm, kind, &code, message).into())
+    errors::new_coded_error(vm, kind, &code, message).map(Value::from)
 }
 
 /// `(name, whatItMustBe, value)`

@@ -1,4 +1,4 @@
-// `node:path`, for POSIX paths, which programs see on every system.
+// `node:path`, for POSIX paths, which programs see on every system. Windows' `C:\app` is `/C:/app` to them.
 'use strict';
 
 const { defineLacking } = require('internal/classes');

@@ -2,6 +2,7 @@
 'use strict';
 
 const path = require('path');
+const { urlFromPath } = require('internal/natives');
 const { newError, invalidType, checkType } = require('internal/errors');
 
 const SLASHED_SCHEME = /^(?:https?|ftp|gopher|file|wss?):$/;
@@ -21,7 +22,7 @@ function fileURLToPath(location) {
 function pathToFileURL(file) {
   checkType(file, 'path', 'string');
   const absolute = path.join(path.resolve(file), file.endsWith('/') ? '/' : '');
-  return new URL(`file://${absolute.replace(/[\0- "#%?[\\\]^|~]/g, percentEncode)}`);
+  return new URL(urlFromPath(absolute));
 }
 
 /** @param {string | URL | object} source a URL, or the parts of one */

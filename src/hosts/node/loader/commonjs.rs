@@ -7,10 +7,13 @@ use super::resolve::{Mode, Resolved, library_folders, resolve};
 use super::{Compiled, compile_file, esm, extension, load_json, path_from_url};
 use crate::builtins::error::{ERROR, TYPE_ERROR};
 use crate::heap::{Attributes, Object, Value};
+use crate::hosts::Environment;
 use crate::hosts::node::errors::{new_coded_error, require_text, throw_coded};
+use crate::hosts::node::fs::path_value;
 use crate::hosts::node::modules::{builtin_names, find_builtin, require_builtin, stand_ins};
 use crate::interpreter::Script;
 use crate::runtime::{Builtin, Call, Completion, Native, Vm, getter, lazy, method};
+use crate::system::{normalize, path_from_text, path_to_text};
 
 /// Both the class of `module` objects and the module `node:module`.
 pub static MODULE: Builtin = Builtin::class("Module", 0, |vm, _| Err(vm.type_error("Illegal constructor")))
@@ -30,14 +33,11 @@ pub static MODULE: Builtin = Builtin::class("Module", 0, |vm, _| Err(vm.type_err
 const PARENT: &str = "[[Parent]]";
 /// On the constructor.
 const MAIN: &str = "[[Main]]";
+/// Resolving starts from a file, so a folder is given one.
+const ANY_FILE: &str = "noop.js";
 
 static REQUIRE: Native = Native::new("require", 1, |vm, call| require(vm, call.captured(0), call.arg(0)));
-static RESOLVE: Native = Native::new("resolve", 2, |vm, call| {
-    Ok(match locate(vm, call.captured(0), call.arg(0))? {
-        Resolved::Builtin(_) => call.arg(0),
-        Resolved::File(path) => path_value(vm, &path),
-    })
-});
+static RESOLVE: Native = Native::new("resolve", 2, require_resolve);
 
 pub(super) fn run_main(vm: &mut Vm, path: &Path, script: Arc<Script>) -> Completion<()> {
     let (module, class, id) = (new_module(vm, path, Value::NULL), vm.intrinsic(&MODULE), vm.static_value("."));
@@ -47,19 +47,38 @@ pub(super) fn run_main(vm: &mut Vm, path: &Path, script: Arc<Script>) -> Complet
 }
 
 fn require(vm: &mut Vm, parent: Value, specifier: Value) -> Completion<Value> {
-    match locate(vm, parent, specifier)? {
+    let referrers = [filename(vm, parent)?];
+    match locate(vm, parent, specifier, &referrers)? {
         Resolved::Builtin(name) => {
-            let referrer = filename(vm, parent)?;
-            stand_ins::check_access(vm, name, &referrer)?;
+            stand_ins::check_access(vm, name, &referrers[0])?;
             require_builtin(vm, name)
         }
         Resolved::File(path) => load(vm, &path, parent),
     }
 }
 
+/// `require.resolve(specifier, { paths })`, where each of `paths` is a folder to start from.
+fn require_resolve(vm: &mut Vm, call: Call) -> Completion<Value> {
+    let folders = call.arg(1).as_object().map_or(Ok(Value::UNDEFINED), |options| vm.get(options, "paths"))?;
+    let mut referrers = Vec::new();
+    if folders.is_undefined() {
+        referrers.push(filename(vm, call.captured(0))?);
+    } else {
+        for folder in vm.list_from_array_like(folders)? {
+            let folder = path_from_text(&require_text(vm, "paths", folder)?);
+            vm.reserve(referrers.len().saturating_mul(folder.as_os_str().len()))?;
+            referrers.push(normalize(&Environment::of(vm).settings.current_folder.join(folder).join(ANY_FILE)));
+        }
+    }
+    Ok(match locate(vm, call.captured(0), call.arg(0), &referrers)? {
+        Resolved::Builtin(_) => call.arg(0),
+        Resolved::File(path) => path_value(vm, &path),
+    })
+}
+
 /// A file's exports. It runs only if the cache does not have it.
 pub(super) fn load(vm: &mut Vm, path: &Path, parent: Value) -> Completion<Value> {
-    let (cache, key) = (cache(vm)?, vm.intern(&path.to_string_lossy()));
+    let (cache, key) = (cache(vm)?, vm.intern(&path_to_text(path)));
     if let Some(cached) = vm.get_value(cache, key)?.as_object() {
         return vm.get(cached, "exports");
     }
@@ -132,14 +151,18 @@ fn cache(vm: &mut Vm) -> Completion<Value> {
     vm.get(class, "_cache")
 }
 
-fn locate(vm: &mut Vm, parent: Value, specifier: Value) -> Completion<Resolved> {
-    let (specifier, referrer) = (require_text(vm, "id", specifier)?, filename(vm, parent)?);
+/// Looks from each of `referrers` in turn. `parent` is the module that an error blames.
+fn locate(vm: &mut Vm, parent: Value, specifier: Value, referrers: &[PathBuf]) -> Completion<Resolved> {
+    let specifier = require_text(vm, "id", specifier)?;
     if specifier.is_empty() {
         let message = "The argument 'id' must be a non-empty string. Received ''";
         return Err(throw_coded(vm, &TYPE_ERROR, "ERR_INVALID_ARG_VALUE", message));
     }
-    if let Some(resolved) = resolve(vm, &specifier, &referrer, Mode::Require)? {
-        return Ok(resolved);
+    for referrer in referrers {
+        vm.charge(1)?;
+        if let Some(resolved) = resolve(vm, &specifier, referrer, Mode::Require)? {
+            return Ok(resolved);
+        }
     }
     let (mut message, stack) = (format!("Cannot find module '{specifier}'\nRequire stack:"), vm.new_array(&[]));
     let mut requirer = parent;
@@ -149,36 +172,33 @@ fn locate(vm: &mut Vm, parent: Value, specifier: Value) -> Completion<Resolved> 
         stack.push(path_value(vm, &path));
         requirer = vm.get_value(requirer, PARENT)?;
     }
-    let error = new_coded_error(vm, &ERROR, "MODULE_NOT_FOUND", message);
+    let error = new_coded_error(vm, &ERROR, "MODULE_NOT_FOUND", message)?;
     vm.put(error, "requireStack", stack);
     Err(vm.throw(error))
 }
 
 fn filename(vm: &mut Vm, module: Value) -> Completion<PathBuf> {
     let name = vm.get_value(module, "filename")?;
-    vm.to_text(name).map(PathBuf::from)
-}
-
-fn path_value(vm: &mut Vm, path: &Path) -> Value {
-    vm.new_string(&path.to_string_lossy()).into()
+    Ok(path_from_text(&vm.to_text(name)?))
 }
 
 fn paths(vm: &mut Vm, call: Call) -> Completion<Value> {
     let file = filename(vm, call.this())?;
+    vm.reserve(file.as_os_str().len().saturating_mul(file.iter().count()))?;
     let folders: Vec<_> = library_folders(file.parent().unwrap_or(&file)).map(|path| path_value(vm, &path)).collect();
     Ok(vm.new_array(&folders).into())
 }
 
 fn create_require(vm: &mut Vm, call: Call) -> Completion<Value> {
     let name = vm.to_text(call.arg(0))?;
-    let mut path = path_from_url(&name).unwrap_or_else(|| PathBuf::from(&name));
+    let mut path = path_from_url(&name).unwrap_or_else(|| path_from_text(&name));
     if !path.has_root() {
         let expected = "a file URL object, file URL string, or absolute path string";
         let message = format_args!("The argument 'filename' must be {expected}. Received '{name}'");
         return Err(throw_coded(vm, &TYPE_ERROR, "ERR_INVALID_ARG_VALUE", message));
     }
     if name.ends_with('/') {
-        path.push("noop.js");
+        path.push(ANY_FILE);
     }
     let module = new_module(vm, &path, Value::UNDEFINED);
     new_require(vm, module)

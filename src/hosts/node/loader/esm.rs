@@ -13,10 +13,12 @@ use crate::diagnostics::throw_syntax_error;
 use crate::heap::{Object, Value};
 use crate::hosts::Environment;
 use crate::hosts::node::errors::throw_coded;
+use crate::hosts::node::fs::path_value;
 use crate::hosts::node::modules::{require_builtin, stand_ins};
 use crate::interpreter::{Script, ScriptKind, Source};
 use crate::modules::{self, Contents, ImportStage, Loader, ModuleRequest, Obstacle};
 use crate::runtime::{Call, Completion, Native, Throw, Vm};
+use crate::system::path_to_text;
 
 pub(super) struct NodeLoader;
 
@@ -68,7 +70,7 @@ impl Loader for NodeLoader {
         static RESOLVE: Native = Native::new("resolve", 1, resolve_for_meta);
         let (path, url) = (path_from_url(name).unwrap_or_default(), Value::from(vm.new_string(name)));
         for (key, path) in [("dirname", path.parent().unwrap_or(&path)), ("filename", &path)] {
-            let text = vm.new_string(&path.to_string_lossy());
+            let text = path_value(vm, path);
             vm.put(meta, key, text);
         }
         let is_main = Environment::of(vm).entry_path() == path;
@@ -99,7 +101,7 @@ fn resolve_url(vm: &mut Vm, referrer: &str, specifier: &str) -> Completion<Strin
     let url = as_url(specifier, &referrer);
     let wanted = match &url {
         None => specifier.to_owned(),
-        Some(url) => path_from_url(url.as_str()).map(|path| path.to_string_lossy().into_owned()).ok_or_else(|| {
+        Some(url) => path_from_url(url.as_str()).map(|path| path_to_text(&path)).ok_or_else(|| {
             let message = format_args!("Only file and node URLs can be imported. Received '{}:'", url.scheme());
             throw_coded(vm, &ERROR, "ERR_UNSUPPORTED_ESM_URL_SCHEME", message)
         })?,

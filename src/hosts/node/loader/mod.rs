@@ -1,108 +1,45 @@
 //! Loads a program's files: CommonJS, ES modules, and each from the other.
 
 mod commonjs;
+mod entry;
 mod esm;
 mod export_names;
 mod file_url;
 mod package;
 mod resolve;
 
-use std::cell::Cell;
 use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
 pub(super) use commonjs::MODULE;
+pub use entry::compile_entry;
+pub(super) use entry::{note_unsettled_entry, run_entry};
 pub use file_url::{path_from_url, url_from_path};
 use loopscope_grammar::ast::{PatternKind, StatementKind, VariableKind};
 use loopscope_grammar::{SyntaxError, SyntaxErrorKind};
 
 use super::errors::throw_coded;
-use super::fs::throw_file_error;
-use super::process::Process;
-use super::uncaught::{self, Origin};
+use super::fs::{read_file, throw_file_error};
 use crate::builtins::error::{ERROR, SYNTAX_ERROR};
 use crate::builtins::json;
-use crate::builtins::promise::{Outcome, Promise, PromiseState, Reaction};
 use crate::diagnostics::throw_syntax_error;
-use crate::heap::{Instance, Value};
+use crate::heap::{MAX_STRING_LENGTH, Value};
 use crate::hosts::Environment;
 use crate::interpreter::{Script, ScriptKind, Source};
-use crate::modules::{self, Contents};
-use crate::runtime::{Completion, Job, Vm};
-use crate::system::Files;
-use crate::trace_fields;
+use crate::modules;
+use crate::runtime::{Completion, Vm};
+use crate::system::decode;
 
 const COMMONJS_PARAMETERS: &[&str] = &["exports", "require", "module", "__filename", "__dirname"];
-const UNSETTLED_TOP_LEVEL_AWAIT: i32 = 13;
 
 enum Compiled {
     CommonJs(Arc<Script>),
     Module(Arc<Script>),
 }
 
-/// The entry, if it is an ES module.
-#[derive(Default)]
-struct Entry {
-    end: Cell<Option<Instance<Promise>>>,
-    ticks_since_failure: Cell<u32>,
-}
-
-trace_fields!(Entry: end);
-
 pub(super) fn install(vm: &mut Vm) {
     modules::install_loader(vm, Rc::new(esm::NodeLoader));
-}
-
-pub(super) fn run_entry(vm: &mut Vm) -> Completion<()> {
-    let environment = Environment::of(vm);
-    let source = &environment.program.source;
-    let path = environment.entry_path();
-    match compile(vm, &path, source)? {
-        Compiled::CommonJs(script) => commonjs::run_main(vm, &path, script),
-        Compiled::Module(script) => {
-            // Node's loader is asynchronous, so the body runs as a microtask, and its microtasks precede its ticks.
-            let module = modules::define(vm, &url_from_path(&path), Contents::Source(script));
-            vm.enqueue_job(Job::Host(evaluate_entry, module.into()));
-            Ok(())
-        }
-    }
-}
-
-/// The program as `run_entry` would compile it.
-pub fn compile_entry(vm: &mut Vm) -> Completion<Arc<Script>> {
-    let environment = Environment::of(vm);
-    let (Compiled::CommonJs(script) | Compiled::Module(script)) =
-        compile(vm, &environment.entry_path(), &environment.program.source)?;
-    Ok(script)
-}
-
-fn evaluate_entry(vm: &mut Vm, module: Value) -> Completion<()> {
-    let promise = modules::evaluate(vm, module.downcast().expect("`run_entry` queued a module"))?;
-    vm.state::<Entry>().end.set(Some(promise));
-    vm.add_reaction(promise, Reaction::Native(end_entry, Value::UNDEFINED));
-    Ok(())
-}
-
-fn end_entry(vm: &mut Vm, _: Value, outcome: Outcome) -> Completion<()> {
-    outcome.map_or_else(|error| report_failure(vm, error), |_| Ok(()))
-}
-
-/// In Node the error first passes through three promises of the loader.
-fn report_failure(vm: &mut Vm, error: Value) -> Completion<()> {
-    let entry = vm.state::<Entry>();
-    if entry.ticks_since_failure.replace(entry.ticks_since_failure.get() + 1) == 3 {
-        return uncaught::handle(vm, error, Origin::Rejection);
-    }
-    vm.enqueue_job(Job::Host(report_failure, error));
-    Ok(())
-}
-
-pub(super) fn note_unsettled_entry(vm: &mut Vm) {
-    if vm.state::<Entry>().end.get().is_some_and(|promise| promise.state() == PromiseState::Pending) {
-        let code = &vm.state::<Process>().exit_code;
-        code.set(code.get().filter(|&code| code != 0).or(Some(UNSETTLED_TOP_LEVEL_AWAIT)));
-    }
 }
 
 fn extension(path: &Path) -> String {
@@ -110,7 +47,8 @@ fn extension(path: &Path) -> String {
 }
 
 fn read(vm: &mut Vm, path: &Path) -> Completion<String> {
-    Environment::of(vm).files.read_text(path).map_err(|error| throw_file_error(vm, &error, "open", &[path]))
+    let bytes = read_file(vm, path)?.map_err(|error| throw_file_error(vm, &error, "open", &[path.to_owned()]))?;
+    Ok(decode(&bytes))
 }
 
 fn compile_file(vm: &mut Vm, path: &Path) -> Completion<Compiled> {
@@ -172,6 +110,9 @@ fn redeclared_parameter(script: &Script) -> Option<SyntaxError> {
 
 fn load_json(vm: &mut Vm, path: &Path) -> Completion<Value> {
     let text = read(vm, path)?;
+    if text.len() > MAX_STRING_LENGTH {
+        return Err(vm.invalid_string_length());
+    }
     let text = vm.new_string(&text);
     vm.attempt(|vm| json::parse(vm, text))?.or_else(|error| {
         let message = vm.get_value(error, "message")?;

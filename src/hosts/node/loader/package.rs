@@ -8,11 +8,14 @@ use rustc_hash::FxHashMap;
 use serde_json::{Map, Value as Json};
 
 use crate::builtins::error::ERROR;
-use crate::hosts::Environment;
 use crate::hosts::node::errors::throw_coded;
+use crate::hosts::node::fs::read_file;
 use crate::runtime::{Completion, Vm};
-use crate::system::Files;
+use crate::system::decode;
 use crate::trace_fields;
+
+/// A program may ask for any number of folders that do not exist.
+const MOST_REMEMBERED: usize = 10_000;
 
 pub struct Package {
     pub folder: PathBuf,
@@ -32,13 +35,15 @@ pub fn at(vm: &mut Vm, folder: &Path) -> Completion<Option<Rc<Package>>> {
         return Ok(known.clone());
     }
     let path = folder.join("package.json");
-    let text = Environment::of(vm).files.read_text(&path).ok();
+    let text = read_file(vm, &path)?.ok().map(|bytes| decode(&bytes));
     let manifest = text.map(|text| serde_json::from_str(&text)).transpose().map_err(|error| {
         let message = format_args!("Invalid package config {}: {error}", path.display());
         throw_coded(vm, &ERROR, "ERR_INVALID_PACKAGE_CONFIG", message)
     })?;
     let package = manifest.map(|manifest| Rc::new(Package { folder: folder.to_owned(), manifest }));
-    packages.0.borrow_mut().insert(folder.to_owned(), package.clone());
+    if packages.0.borrow().len() < MOST_REMEMBERED {
+        packages.0.borrow_mut().insert(folder.to_owned(), package.clone());
+    }
     Ok(package)
 }
 

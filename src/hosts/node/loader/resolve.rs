@@ -10,7 +10,7 @@ use crate::hosts::node::errors::throw_coded;
 use crate::hosts::node::fs::throw_file_error;
 use crate::hosts::node::modules::find_builtin;
 use crate::runtime::{Completion, Throw, Vm};
-use crate::system::{FileKind, Files, Refused, normalize};
+use crate::system::{FileKind, Files, LONGEST_PATH, Refused, normalize, path_from_text};
 
 const EXTENSIONS: [&str; 4] = ["", ".js", ".json", ".node"];
 
@@ -30,10 +30,13 @@ pub enum Mode {
 
 /// `None` if nothing is there. `referrer` is the file that asks.
 pub fn resolve(vm: &mut Vm, specifier: &str, referrer: &Path, mode: Mode) -> Completion<Option<Resolved>> {
+    if specifier.len().max(referrer.as_os_str().len()) >= LONGEST_PATH {
+        return Ok(None);
+    }
     let mut resolver = Resolver { vm, referrer, mode, refusal: None };
     let resolved = resolver.specifier(specifier, referrer.parent().unwrap_or(referrer))?;
     match resolver.refusal {
-        Some((error, path)) if resolved.is_none() => Err(throw_file_error(vm, &error, "open", &[&path])),
+        Some((error, path)) if resolved.is_none() => Err(throw_file_error(vm, &error, "open", &[path])),
         _ => Ok(resolved),
     }
 }
@@ -128,7 +131,7 @@ impl Resolver<'_> {
     }
 
     fn path(&mut self, base: &Path, relative: &str) -> Completion<Option<PathBuf>> {
-        let path = normalize(&base.join(relative));
+        let path = normalize(&base.join(path_from_text(relative)));
         if self.mode == Mode::Require {
             let names_folder = matches!(relative.rsplit('/').next(), Some("" | "." | ".."));
             let file = if names_folder { None } else { self.file_with_extension(&path) };

@@ -10,17 +10,19 @@ use super::{fs, loader, process, timers};
 
 /// A name that starts with `internal/` is for our own library code alone.
 pub(super) static MODULES: &[BuiltinModule] = &[
-    BuiltinModule::table("module", &loader::MODULE).lacking("register registerHooks syncBuiltinESMExports"),
+    BuiltinModule::table("module", &loader::MODULE)
+        .lacking("findPackageJSON register registerHooks stripTypeScriptTypes syncBuiltinESMExports"),
     BuiltinModule::table("process", &process::PROCESS),
     BuiltinModule::table("timers", &timers::MODULE),
     BuiltinModule::script("timers/promises", include_str!("../timers/promises.js")),
     BuiltinModule::script("fs", include_str!("../fs/fs.js")).lacking(
-        "chmod chmodSync chown chownSync cp cpSync ftruncate ftruncateSync glob globSync link linkSync opendir \
-         opendirSync readlink readlinkSync statfs statfsSync symlink symlinkSync truncate truncateSync unwatchFile \
-         utimes utimesSync watch watchFile",
+        "chmod chmodSync chown chownSync cp cpSync fchmod fchmodSync fchown fchownSync ftruncate ftruncateSync futimes \
+         futimesSync glob globSync link linkSync lutimes lutimesSync openAsBlob opendir opendirSync readlink \
+         readlinkSync readv readvSync statfs statfsSync symlink symlinkSync truncate truncateSync unwatchFile utimes \
+         utimesSync watch watchFile writev writevSync",
     ),
     BuiltinModule::script("fs/promises", include_str!("../fs/promises.js"))
-        .lacking("chmod chown cp glob link opendir readlink statfs symlink truncate utimes watch"),
+        .lacking("chmod chown cp glob link lutimes opendir readlink statfs symlink truncate utimes watch"),
     BuiltinModule::script("internal/fs/descriptors", include_str!("../fs/descriptors.js")),
     BuiltinModule::script("internal/fs/operations", include_str!("../fs/operations.js")),
     BuiltinModule::script("internal/fs/stats", include_str!("../fs/stats.js")),

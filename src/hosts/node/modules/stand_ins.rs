@@ -16,15 +16,15 @@ pub(in crate::hosts::node) static STAND_INS: &[BuiltinModule] = &[
         "http",
         "Agent ClientRequest IncomingMessage OutgoingMessage Server ServerResponse createServer get request",
     ),
-    stand_in("http2", "Http2ServerRequest Http2ServerResponse connect createSecureServer createServer"),
+    with_constants("http2", "Http2ServerRequest Http2ServerResponse connect createSecureServer createServer"),
     stand_in("https", "Agent Server createServer get request"),
     stand_in("inspector", "Session close open url"),
     stand_in("net", "BlockList Server Socket connect createConnection createServer isIP isIPv4 isIPv6"),
     stand_in("tls", "Server TLSSocket checkServerIdentity connect createSecureContext createServer"),
     stand_in("v8", "Deserializer Serializer deserialize getHeapStatistics serialize setFlagsFromString"),
     stand_in("vm", "Script compileFunction createContext isContext runInContext runInNewContext runInThisContext"),
-    // Packages gather options from the constants as they load. Only the functions that refuse would read those.
-    BuiltinModule::script("zlib", "exports.constants = {};").lacking(
+    with_constants(
+        "zlib",
         "brotliCompress brotliCompressSync brotliDecompress brotliDecompressSync crc32 createBrotliCompress \
          createBrotliDecompress createDeflate createDeflateRaw createGunzip createGzip createInflate createInflateRaw \
          createUnzip deflate deflateRaw deflateRawSync deflateSync gunzip gunzipSync gzip gzipSync inflate inflateRaw \
@@ -34,6 +34,11 @@ pub(in crate::hosts::node) static STAND_INS: &[BuiltinModule] = &[
 
 const fn stand_in(name: &'static str, functions: &'static str) -> BuiltinModule {
     BuiltinModule::made_by(name, |vm| Ok(vm.new_object().into())).lacking(functions)
+}
+
+/// Packages gather options from the constants as they load. Only the functions that refuse would read those.
+const fn with_constants(name: &'static str, functions: &'static str) -> BuiltinModule {
+    BuiltinModule::script(name, "exports.constants = {};").lacking(functions)
 }
 
 /// Lets only a package's file have a stand-in.

@@ -5,6 +5,7 @@ use crate::heap::{Attributes, Value};
 use crate::hosts::Environment;
 use crate::hosts::node::errors::invalid_argument_type;
 use crate::runtime::{Call, Completion, Member, Native, Vm, constant, lazy, method};
+use crate::system::path_to_text;
 
 pub(super) const PROCESS_ID: u32 = 4242;
 const EXECUTABLE: &str = "/usr/local/bin/node";
@@ -49,7 +50,7 @@ fn versions(vm: &mut Vm) -> Completion<Value> {
 
 fn arguments(vm: &mut Vm) -> Completion<Value> {
     let environment = Environment::of(vm);
-    let file = environment.program.path.as_ref().map(|path| path.to_string_lossy());
+    let file = environment.program.path.as_deref().map(path_to_text);
     let rest = environment.settings.arguments.iter().map(String::as_str);
     let texts = [EXECUTABLE].into_iter().chain(file.as_deref()).chain(rest);
     let values: Vec<Value> = texts.map(|text| vm.new_string(text).into()).collect();
@@ -57,7 +58,7 @@ fn arguments(vm: &mut Vm) -> Completion<Value> {
 }
 
 fn current_folder(vm: &mut Vm, _: Call) -> Completion<Value> {
-    Ok(vm.new_string(&Environment::of(vm).settings.current_folder.to_string_lossy()).into())
+    Ok(vm.new_string(&path_to_text(&Environment::of(vm).settings.current_folder)).into())
 }
 
 fn read_clock(vm: &mut Vm) -> Time {

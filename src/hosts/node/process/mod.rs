@@ -3,6 +3,7 @@
 mod emitter;
 mod exit;
 mod facts;
+mod input;
 mod streams;
 mod variables;
 mod warnings;
@@ -12,7 +13,7 @@ use std::cell::Cell;
 pub use emitter::emit;
 pub(super) use exit::{emit_before_exit, emit_exit_after_error};
 pub use exit::{emit_exit, exit_code};
-pub(super) use streams::STDIN_BINDING;
+pub(super) use input::STDIN_BINDING;
 pub use warnings::warn;
 
 use super::NodeLoop;
@@ -36,10 +37,13 @@ static MEMBERS: &[Member] = &[
     tag("process"),
 ];
 
+const LACKING: &str = "abort availableMemory chdir dlopen getActiveResourcesInfo kill loadEnvFile openStdin \
+    resourceUsage setUncaughtExceptionCaptureCallback";
+
 pub(super) static PROCESS: Builtin = Builtin::object("process", MEMBERS).extends(&emitter::EMITTER).finished_by(|vm| {
     let process = vm.intrinsic(&PROCESS);
     vm.install(process, facts::MEMBERS);
-    add_lacking(vm, process, "process", "abort chdir kill dlopen setUncaughtExceptionCaptureCallback loadEnvFile");
+    add_lacking(vm, process, "process", LACKING);
 });
 
 #[derive(Default)]

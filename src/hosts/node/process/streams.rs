@@ -1,20 +1,15 @@
-//! `process.stdout` and `process.stderr`, and the reads behind `process.stdin`.
+//! `process.stdout` and `process.stderr`.
 
 use super::emitter::EMITTER;
 use crate::builtins::array_buffer::View;
-use crate::builtins::typed_array::new_uint8_array;
-use crate::event_loop::{EventLoop, Latency, TaskKind, Time};
 use crate::heap::{Object, ObjectData, Value};
 use crate::hosts::node::NodeLoop;
 use crate::hosts::node::errors::invalid_argument_type;
 use crate::hosts::node::modules::builtin_member;
-use crate::hosts::{Environment, console, print, read_input};
-use crate::runtime::{Builtin, Call, Completion, Native, Vm, method};
+use crate::hosts::{Environment, console, print};
+use crate::runtime::{Builtin, Call, Completion, Member, Native, Vm, method};
 use crate::system::Stream;
 use crate::trace_fields;
-
-/// Input that is already there comes in the next poll phase. A person may take any time.
-const INPUT_LATENCY: Latency = Latency { usual: Time::ZERO, least: Time::ZERO, most: Time::from_secs(60) };
 
 /// Writing is synchronous, as it is in Node to a file or a terminal, so there is nothing to cork or to drain.
 static WRITE_STREAM: Builtin =
@@ -25,6 +20,14 @@ static WRITE_STREAM: Builtin =
         method("uncork", 0, |_, _| Ok(Value::UNDEFINED)),
         method("destroy", 0, |_, call| Ok(call.this())),
     ]);
+
+/// Only a terminal has these.
+static CURSOR_METHODS: &[Member] = &[
+    method("cursorTo", 3, forward_to_readline),
+    method("moveCursor", 3, forward_to_readline),
+    method("clearLine", 2, forward_to_readline),
+    method("clearScreenDown", 1, forward_to_readline),
+];
 
 struct WriteStream(Stream);
 
@@ -43,6 +46,7 @@ pub(super) fn output(vm: &mut Vm, stream: Stream) -> Object {
     vm.put(object, "_isStdio", true);
     if Environment::of(vm).output.is_terminal(stream) {
         vm.put(object, "isTTY", true);
+        vm.install(object, CURSOR_METHODS);
     }
     console::route_through(vm, stream, object);
     object
@@ -68,6 +72,11 @@ fn write(vm: &mut Vm, call: Call) -> Completion<Value> {
     Ok(Value::TRUE)
 }
 
+fn forward_to_readline(vm: &mut Vm, call: Call) -> Completion<Value> {
+    let function = builtin_member(vm, "readline", call.callee().native().map_or("", |native| native.name))?;
+    vm.call(function, Value::UNDEFINED, &[&[call.this()], call.args()].concat())
+}
+
 /// The stream stays open, since the console goes on using it.
 fn end(vm: &mut Vm, call: Call) -> Completion<Value> {
     static FINISH: Native = Native::new("finish", 0, |vm, call| {
@@ -82,18 +91,4 @@ fn end(vm: &mut Vm, call: Call) -> Completion<Value> {
     let finish = vm.new_native(&FINISH, &[call.this()]);
     NodeLoop::of(vm).queue_tick(vm, finish, &[]);
     Ok(call.this())
-}
-
-pub static STDIN_BINDING: Builtin =
-    Builtin::object("stdin", &[method("whenReadable", 1, when_readable), method("read", 1, read)]);
-
-fn when_readable(vm: &mut Vm, call: Call) -> Completion<Value> {
-    let event_loop = EventLoop::of(vm);
-    let task = event_loop.new_task(vm, TaskKind::Input, call.arg(0), &[]);
-    event_loop.start_operation(vm, task, INPUT_LATENCY);
-    Ok(Value::UNDEFINED)
-}
-
-fn read(vm: &mut Vm, _: Call) -> Completion<Value> {
-    read_input(vm).map(|bytes| new_uint8_array(vm, bytes, None).into())
 }

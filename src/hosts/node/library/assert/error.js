@@ -101,6 +101,7 @@ function abbreviate(value) {
   if (typeof value !== 'string') return value;
   const lines = value.split('\n', 11);
   if (lines.length > 10) return `${lines.slice(0, 10).join('\n')}\n...`;
+  // Node keeps the end, oddly.
   return value.length > 512 ? `${value.slice(512)}...` : value;
 }
 

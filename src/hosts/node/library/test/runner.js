@@ -40,6 +40,9 @@ class Test {
   #activeChildren = 0;
   #waitingChildren = [];
   #endings = [];
+  /** Whether it, or a test in it, is marked `only`. */
+  #hasOnly = false;
+  #hasOnlyChild = false;
   #stopWaiting = () => {};
 
   /** @param {'root' | 'suite' | 'test'} kind */
@@ -95,6 +98,7 @@ class Test {
       this.#root.fail(child.error);
       return Promise.resolve();
     }
+    if (child.only) child.#markAsOnly();
     const declared = kind === 'suite' && !child.skip ? child.#declare() : undefined;
     const ending = new Promise((resolve) => this.#waitingChildren.push(() => child.#run(declared).then(resolve)));
     this.#endings.push(ending);
@@ -136,13 +140,14 @@ class Test {
     }
   }
 
-  get #hasOnly() {
-    return Boolean(this.only) || (this.kind === 'suite' && this.children.some((child) => child.#hasOnly));
+  #markAsOnly() {
+    this.#hasOnly = this.parent.#hasOnlyChild = true;
+    if (this.parent.kind === 'suite') this.parent.#markAsOnly();
   }
 
   get #isLeftOut() {
-    const { kind, children, runsOnly } = this.parent;
-    return !this.#hasOnly && (kind === 'test' ? runsOnly : children.some((sibling) => sibling.#hasOnly));
+    const { parent } = this;
+    return !this.#hasOnly && (parent.kind === 'test' ? parent.runsOnly : parent.#hasOnlyChild);
   }
 
   async #run(declared) {
