@@ -71,6 +71,8 @@ fn the_timeout_reaches_inside_long_operations() {
         "/(a+)+$/.test('a'.repeat(60) + 'b')",
         "all[4e9] = 1; all.indexOf(2)",
         "all[4e9] = 1; all.reverse()",
+        "Array.prototype.copyWithin.call({ length: 2 ** 53 - 1 }, 0, 1)",
+        "JSON.stringify(Array(1e5).fill({}), Array.from({ length: 1e5 }, (_, index) => index))",
         "3n ** 500_000_000n",
         "for (let number = 3n; ; ) number *= number",
         "BigInt('9'.repeat(3e7))",
@@ -124,10 +126,22 @@ fn the_process_stays_within_twice_the_memory_limit() {
         "Math.max.apply(null, { length: 3e7 })",
         "JSON.parse(`[${'{},'.repeat(5e6)}1]`)",
         "JSON.parse('['.repeat(2e7))",
+        "Array(500).fill('x'.repeat(1e6)).join('')",
+        "Array(8e6).fill(1e6).sort()",
+        "Object.entries('x'.repeat(4e6))",
+        "Object.apply(null, { length: 2 ** 25 })",
         "eval('1,'.repeat(1e7))",
     ] {
         let run = stopped(program, &["--max-memory", "100MB"], &["memory limit of 100 MB", "--> [eval]:1:"]);
         assert!(run.peak_bytes < 200_000_000, "{program} took {} bytes", run.peak_bytes);
+    }
+}
+
+#[test]
+fn the_garbage_of_a_loop_in_a_built_in_is_collected() {
+    for program in ["Array(1e6).fill([1, 2, 3, 4]).forEach(Object.keys)", "new BigInt64Array(2e6).includes(1n)"] {
+        let run = finish(start(FOUR_GIGABYTES, &["-e", program, "--max-memory", "40MB"]));
+        assert_eq!(run.code, Some(0), "{program}\n{}", run.stderr);
     }
 }
 

@@ -4,7 +4,7 @@ use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::fmt::Display;
 use std::ops::Range;
 
-use super::array::sequence::{in_memory, method_name, relative_range};
+use super::array::sequence::{in_memory, relative_range};
 use super::data_view::DataView;
 use super::typed_array::TypedArray;
 use crate::heap::{Instance, ObjectData, Trace, Tracer, Value};
@@ -85,7 +85,7 @@ impl ArrayBuffer {
         if !self.is_detached() {
             return Ok(());
         }
-        self.require_attached(vm, format_args!("{class}.prototype.{}", method_name(call)))
+        self.require_attached(vm, format_args!("{class}.prototype.{}", call.name()))
     }
 }
 

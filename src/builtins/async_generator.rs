@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::async_function::{end_await, run_to_await};
 use super::function::FUNCTION;
-use super::generator::{Generator, GeneratorState, instantiate, make_constructor_read_only, wrong_receiver};
+use super::generator::{Generator, instantiate, make_constructor_read_only, wrong_receiver};
 use super::promise::{Outcome, Promise, Reaction};
 use crate::heap::{Attributes, Gc, Instance, Object, ObjectData, Value};
 use crate::interpreter::{Coroutine, Resumption, Suspension};
@@ -64,10 +64,6 @@ struct Request {
 trace_fields!(Request: argument, result, next);
 
 impl AsyncGenerator {
-    pub fn state(&self) -> GeneratorState {
-        self.generator.state()
-    }
-
     pub fn body(&self) -> Option<Instance<Coroutine>> {
         self.generator.body()
     }
@@ -105,7 +101,7 @@ fn request(vm: &mut Vm, call: Call, method: &str, kind: fn(Value) -> Resumption)
     };
     let result = vm.new_promise();
     this.enqueue(vm.heap.alloc(Request { kind, argument: call.arg(0), result, next: None.into() }));
-    if this.state() != GeneratorState::Running {
+    if !this.generator.is_running() {
         serve_requests(vm, this)?;
     }
     Ok(result.into())

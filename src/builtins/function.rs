@@ -1,8 +1,10 @@
 //! The `Function` constructor, its prototype, and the functions that `bind` makes.
 
+use std::cell::Cell;
+
 use loopscope_grammar::ast::FunctionKind;
 
-use crate::heap::{Accessor, Attributes, Class, Flags, Integrity, Object, ObjectData, PropertyKey, Value};
+use crate::heap::{Accessor, Attributes, Class, Flags, Instance, Integrity, Object, ObjectData, PropertyKey, Value};
 use crate::runtime::{Builtin, Call, Completion, Exotic, Native, PlainArray, Vm, method, shared};
 use crate::trace_fields;
 
@@ -110,9 +112,9 @@ fn to_string(vm: &mut Vm, call: Call) -> Completion<Value> {
     .into())
 }
 
-pub struct BoundFunction {
-    pub target: Object,
-    pub this: Value,
+struct BoundFunction {
+    target: Object,
+    this: Value,
     /// An array that no program sees.
     arguments: Option<Object>,
 }
@@ -130,12 +132,31 @@ impl ObjectData for BoundFunction {
 }
 
 impl BoundFunction {
-    #[inline]
-    fn forward(&self, vm: &mut Vm, call: Call, arguments: &[Value]) -> Completion<Value> {
-        let Some(new_target) = call.new_target() else { return vm.call(self.target, self.this, arguments) };
-        let new_target = if new_target == call.callee() { self.target } else { new_target };
-        vm.construct_as(self.target, arguments, new_target).map(Value::from)
+    fn arguments(&self) -> impl Iterator<Item = Value> {
+        self.arguments.iter().flat_map(|array| array.elements()).map(Cell::get)
     }
+
+    /// `new_target` is what the target should see as `new.target`, if this is a construction.
+    #[inline]
+    fn forward(&self, vm: &mut Vm, arguments: &[Value], new_target: Option<Object>) -> Completion<Value> {
+        match new_target {
+            Some(new_target) => vm.construct_as(self.target, arguments, new_target).map(Value::from),
+            None => vm.call(self.target, self.this, arguments),
+        }
+    }
+}
+
+/// Goes straight to the innermost of the bound functions that wrap each other, since there may be any number.
+fn call_through_chain(vm: &mut Vm, call: Call) -> Completion<Value> {
+    let chain: Vec<Instance<BoundFunction>> =
+        std::iter::successors(call.callee().downcast::<BoundFunction>(), |bound| bound.target.downcast()).collect();
+    let mut arguments: Vec<_> = chain.iter().rev().flat_map(|bound| bound.arguments()).collect();
+    arguments.extend(call.args());
+    vm.charge(chain.len() + arguments.len() / 4)?;
+    let innermost = chain[chain.len() - 1];
+    let is_in_chain = |function| chain.iter().any(|bound| bound.object() == function);
+    let new_target = call.new_target().map(|given| if is_in_chain(given) { innermost.target } else { given });
+    innermost.forward(vm, &arguments, new_target)
 }
 
 impl Exotic for BoundFunction {
@@ -148,14 +169,17 @@ impl Exotic for BoundFunction {
     }
 
     fn call(&self, vm: &mut Vm, call: Call) -> Completion<Value> {
-        let Some(bound) = self.arguments else { return self.forward(vm, call, call.args()) };
-        let all = bound.elements().iter().map(|element| element.get()).chain(call.args().iter().copied());
-        let (count, mut copy) = (bound.elements().len() + call.args().len(), [Value::UNDEFINED; SHORT_LIST]);
-        if count > SHORT_LIST {
-            return self.forward(vm, call, &all.collect::<Vec<_>>());
+        let count = self.arguments.map_or(0, |bound| bound.elements().len()) + call.args().len();
+        if self.arguments.is_some() && count > SHORT_LIST || self.target.downcast::<BoundFunction>().is_some() {
+            return call_through_chain(vm, call);
         }
-        copy.iter_mut().zip(all).for_each(|(to, from)| *to = from);
-        self.forward(vm, call, &copy[..count])
+        let new_target = call.new_target().map(|given| if given == call.callee() { self.target } else { given });
+        if self.arguments.is_none() {
+            return self.forward(vm, call.args(), new_target);
+        }
+        let mut copy = [Value::UNDEFINED; SHORT_LIST];
+        copy.iter_mut().zip(self.arguments().chain(call.args().iter().copied())).for_each(|(to, from)| *to = from);
+        self.forward(vm, &copy[..count], new_target)
     }
 
     fn bound_target(&self) -> Option<Object> {

@@ -35,16 +35,16 @@ pub static GENERATOR: Builtin = Builtin::object(
 static NEXT: Native =
     Native::new("next", 1, |vm, call| resume_method(vm, call, "next", Resumption::Next)).with_step(step);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum GeneratorState {
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
     NotStarted,
-    Suspended,
     Running,
-    Done,
+    /// At a `yield`, or at its end if it has no body any more.
+    Stopped,
 }
 
 pub struct Generator {
-    state: Cell<GeneratorState>,
+    state: Cell<State>,
     /// Dropped at the end, with all that its variables hold.
     body: Cell<Option<Instance<Coroutine>>>,
 }
@@ -59,11 +59,11 @@ impl ObjectData for Generator {
 
 impl Generator {
     pub(super) fn new(body: Instance<Coroutine>) -> Generator {
-        Generator { state: Cell::new(GeneratorState::NotStarted), body: Cell::new(Some(body)) }
+        Generator { state: Cell::new(State::NotStarted), body: Cell::new(Some(body)) }
     }
 
-    pub fn state(&self) -> GeneratorState {
-        self.state.get()
+    pub(super) fn is_running(&self) -> bool {
+        self.state.get() == State::Running
     }
 
     pub fn body(&self) -> Option<Instance<Coroutine>> {
@@ -73,9 +73,7 @@ impl Generator {
     /// The body to resume, unless it has ended. `throw` and `return` end one that has not started.
     #[inline]
     pub(super) fn enter(&self, resumption: Resumption) -> Option<Instance<Coroutine>> {
-        if self.state.replace(GeneratorState::Running) == GeneratorState::NotStarted
-            && !matches!(resumption, Resumption::Next(_))
-        {
+        if self.state.replace(State::Running) == State::NotStarted && !matches!(resumption, Resumption::Next(_)) {
             self.body.set(None);
         }
         self.body.get()
@@ -87,7 +85,7 @@ impl Generator {
 
     #[inline]
     pub(super) fn leave(&self) {
-        self.state.set(if self.body().is_some() { GeneratorState::Suspended } else { GeneratorState::Done });
+        self.state.set(State::Stopped);
     }
 }
 
@@ -138,7 +136,7 @@ fn step(vm: &mut Vm, this: Value) -> Completion<Option<Value>> {
 #[inline]
 fn resume(vm: &mut Vm, this: Value, method: &str, resumption: Resumption) -> Completion<Suspension> {
     let generator = this.downcast::<Generator>().ok_or_else(|| wrong_receiver(vm, &GENERATOR, method, this))?;
-    if generator.state() == GeneratorState::Running {
+    if generator.is_running() {
         return Err(vm.type_error("Generator is already running"));
     }
     let stop = match (generator.enter(resumption), resumption) {

@@ -46,7 +46,7 @@ fn construct(vm: &mut Vm, call: Call) -> Completion<Value> {
     new_proxy(vm, call.arg(0), call.arg(1)).map(Value::from)
 }
 
-pub fn new_proxy(vm: &mut Vm, target: Value, handler: Value) -> Completion<Instance<Proxy>> {
+fn new_proxy(vm: &mut Vm, target: Value, handler: Value) -> Completion<Instance<Proxy>> {
     match target.as_object().zip(handler.as_object()) {
         None => Err(vm.type_error("Cannot create proxy with a non-object as target or handler")),
         parts => Ok(vm.new_instance_with_prototype(None, Proxy { parts: Cell::new(parts) })),
@@ -102,9 +102,15 @@ impl Trap {
 
     /// Checks an `answer` that says that the target has no such property, or no longer has it.
     fn check_absence(&self, vm: &mut Vm, key: PropertyKey, answer: &str) -> Completion<()> {
+        const NON_CONFIGURABLE: &str = "which is non-configurable in the proxy target";
+        let (fixed, inextensible) = match self.name {
+            "has" => ("which exists in the proxy target as non-configurable", "but the proxy target is not extensible"),
+            "deleteProperty" => (NON_CONFIGURABLE, "but the proxy target is non-extensible"),
+            _ => (NON_CONFIGURABLE, "which exists in the non-extensible proxy target"),
+        };
         let reason = match vm.own_property(self.target, key)? {
-            Some(own) if !own.is_configurable() => "which is non-configurable in the proxy target",
-            Some(_) if !vm.is_extensible(self.target)? => "which exists in the non-extensible proxy target",
+            Some(own) if !own.is_configurable() => fixed,
+            Some(_) if !vm.is_extensible(self.target)? => inextensible,
             _ => return Ok(()),
         };
         Err(self.violation(vm, format_args!("trap returned {answer} for property '{key}' {reason}")))
@@ -374,11 +380,11 @@ impl Exotic for Proxy {
             (Some(trap), Some(new_target)) => {
                 let arguments = vm.new_array(call.args());
                 let made = trap.call(vm, &[arguments.into(), new_target.into()])?;
-                if made.is_object() {
-                    Ok(made)
-                } else {
-                    Err(vm.type_error("proxy [[Construct]] must return an object"))
+                if !made.is_object() {
+                    let made = vm.describe(made);
+                    return Err(trap.violation(vm, format_args!("trap returned non-object ('{made}')")));
                 }
+                Ok(made)
             }
         }
     }

@@ -92,7 +92,7 @@ fn is_extensible(vm: &mut Vm, call: Call) -> Completion<Value> {
 fn own_keys(vm: &mut Vm, call: Call) -> Completion<Value> {
     let target = target(vm, call)?;
     let keys = vm.own_keys(target)?;
-    Ok(keys_to_array(vm, keys))
+    keys_to_array(vm, keys)
 }
 
 fn prevent_extensions(vm: &mut Vm, call: Call) -> Completion<Value> {

@@ -55,8 +55,8 @@ pub fn registered_symbol(vm: &mut Vm, key: JsString) -> Symbol {
     *registry.0.borrow_mut().entry(key).or_insert_with(|| vm.new_symbol(Some(key), SymbolKind::Registered))
 }
 
-/// `Symbol(description)`, as `String(symbol)` gives it.
-pub fn descriptive_string(vm: &mut Vm, symbol: Symbol) -> Completion<JsString> {
+/// `Symbol(description)`
+fn descriptive_string(vm: &mut Vm, symbol: Symbol) -> Completion<JsString> {
     let mut text = StringBuilder::default();
     text.push_str("Symbol(");
     symbol.description.inspect(|&description| text.push_string(description));

@@ -8,7 +8,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
 use super::pointer::Unscanned;
-use super::{Heap, Object, Shape, Unpacked, Value};
+use super::{Heap, Object, Shape, Symbol, Unpacked, Value};
 
 /// Something that may hold cells. [`trace_fields!`](crate::trace_fields) writes the usual impl.
 pub trait Trace {
@@ -36,8 +36,10 @@ pub struct Tracer {
     pub(super) weak_holders: Vec<Object>,
     /// Marked shapes that have transitions, which are weak.
     pub(super) branching_shapes: Vec<Shape>,
-    /// Values that come alive if the object that they are filed under does.
-    waiting: FxHashMap<Object, Vec<Value>>,
+    /// The values of WeakMaps whose keys have not been reached. Each links to the one before it with the same key.
+    waiting: Vec<(Value, Option<usize>)>,
+    /// By a key's address, the last of the values that wait for it.
+    last_waiting: FxHashMap<usize, usize>,
     owned_bytes: usize,
 }
 
@@ -47,12 +49,13 @@ impl Heap {
         let mut tracer = Tracer::default();
         trace_roots(&mut tracer);
         self.characters.trace(&mut tracer);
-        // A WeakMap's value is alive only if its key is, and marking one value can bring another key to life.
-        while tracer.drain() {
-            tracer.waiting.clear();
-            for holder in tracer.weak_holders.clone() {
-                holder.erased_data().inspect(|data| data.trace_conditionally(&mut tracer));
-            }
+        tracer.drain();
+        // A WeakMap's value is alive only if its key is. Marking one can bring other keys and WeakMaps to life.
+        let mut visited = 0;
+        while let Some(&holder) = tracer.weak_holders.get(visited) {
+            holder.erased_data().inspect(|data| data.trace_conditionally(&mut tracer));
+            tracer.drain();
+            visited += 1;
         }
         for holder in &tracer.weak_holders {
             holder.erased_data().inspect(|data| data.forget_dead(&tracer));
@@ -64,19 +67,29 @@ impl Heap {
 }
 
 impl Tracer {
-    /// Marks all that the worklists reach, and says whether there was anything on them.
-    fn drain(&mut self) -> bool {
-        let had_work = !self.objects.is_empty() || !self.cells.is_empty();
+    /// Marks all that the worklists reach.
+    fn drain(&mut self) {
         let mut fetching = VecDeque::new();
         loop {
             while let Some(object) = self.next_object(&mut fetching) {
                 object.scan(self);
-                if !self.waiting.is_empty() {
-                    self.waiting.remove(&object).inspect(|values| values[..].trace(self));
-                }
+                self.trace_waiting_for(object.address());
             }
-            let Some(cell) = self.cells.pop() else { return had_work };
+            let Some(cell) = self.cells.pop() else { return };
+            self.trace_waiting_for(cell.address());
             cell.scan(self);
+        }
+    }
+
+    #[inline(always)]
+    fn trace_waiting_for(&mut self, key: usize) {
+        if self.last_waiting.is_empty() {
+            return;
+        }
+        let mut link = self.last_waiting.remove(&key);
+        while let Some((value, previous)) = link.map(|index| self.waiting[index]) {
+            value.trace(self);
+            link = previous;
         }
     }
 
@@ -97,12 +110,15 @@ impl Tracer {
         self.owned_bytes += bytes;
     }
 
-    /// Traces `value` now or as soon as `key` is reached, so that a long chain of such pairs takes one pass.
+    /// Traces `value` now or as soon as `key`, an object or a symbol, is reached. So each pair is looked at only once.
     pub fn trace_if_alive(&mut self, key: Value, value: Value) {
         if self.is_alive(key) {
             value.trace(self);
-        } else if let Some(key) = key.as_object().filter(|_| value.is_cell()) {
-            self.waiting.entry(key).or_default().push(value);
+        } else if value.is_cell()
+            && let Some(key) = key.as_object().map(Object::address).or(key.as_symbol().map(Symbol::address))
+        {
+            let previous = self.last_waiting.insert(key, self.waiting.len());
+            self.waiting.push((value, previous));
         }
     }
 

@@ -102,7 +102,7 @@ pub trait ObjectData: Trace + Any {
         false
     }
 
-    /// Traces what is alive only because something else is. Called until nothing new is marked.
+    /// Traces what is alive only because something else is. Called once in each collection.
     fn trace_conditionally(&self, _tracer: &mut Tracer) {}
 
     /// Drops whatever [`Tracer::is_alive`] denies, before it is freed.

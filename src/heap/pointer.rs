@@ -56,6 +56,10 @@ impl<T> Gc<T> {
 pub(super) struct Unscanned(NonNull<u8>, unsafe fn(NonNull<u8>, &mut Tracer));
 
 impl Unscanned {
+    pub fn address(&self) -> usize {
+        self.0.as_ptr() as usize
+    }
+
     pub fn scan(self, tracer: &mut Tracer) {
         // SAFETY: `trace` below paired the cell with the function for its type.
         unsafe { (self.1)(self.0, tracer) }

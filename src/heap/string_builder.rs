@@ -9,6 +9,8 @@ pub struct StringBuilder {
     /// Holds everything once it is not empty.
     wide: Vec<u16>,
     overflowed: bool,
+    /// The length at which `Vm::check_growth` last asked for memory.
+    pub(crate) checked_length: usize,
 }
 
 impl StringBuilder {

@@ -284,6 +284,7 @@ impl Vm {
         // The list, and the pins.
         self.reserve(2 * length as usize * size_of::<Value>())?;
         self.charge(length as usize)?;
+        self.reserve(length as usize * size_of::<Value>())?;
         let mut list = Vec::with_capacity(length as usize);
         for index in 0..length as usize {
             list.push(match object.element(index) {

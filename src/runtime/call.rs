@@ -40,6 +40,11 @@ impl Call {
         self.frame.callee()
     }
 
+    /// The name of the running built-in, as its table gives it.
+    pub fn name(self) -> &'static str {
+        self.callee().native().map_or("", |native| native.name)
+    }
+
     /// `None` unless the function is being constructed.
     #[inline(always)]
     pub fn new_target(self) -> Option<Object> {

@@ -206,6 +206,19 @@ impl Vm {
         Ok(self.new_string_from(builder.units()))
     }
 
+    /// For a loop that builds a string: fails once the text is too long for a string, or for the memory limit.
+    #[inline]
+    pub fn check_growth(&mut self, builder: &mut StringBuilder) -> Completion<()> {
+        let length = builder.units().len();
+        if builder.has_overflowed() {
+            return Err(self.invalid_string_length());
+        } else if length < builder.checked_length + (1 << 20) {
+            return Ok(());
+        }
+        builder.checked_length = length;
+        self.reserve(if matches!(builder.units(), Units::Utf16(_)) { 2 * length } else { length })
+    }
+
     #[cold]
     pub fn invalid_string_length(&mut self) -> Throw {
         self.range_error("Invalid string length")

@@ -24,4 +24,17 @@ attempt({
     for (let key = first; map.has(key); key = map.get(key)) length++;
     return length;
   },
+  'weak entries that lead back, through symbols'() {
+    const map = new WeakMap();
+    const last = nest(LONG / 4, (previous) => { const key = Symbol(); map.set(key, previous); return key; }, null);
+    let length = 0;
+    for (let key = last; key; key = map.get(key)) length++;
+    return length;
+  },
+  'weak maps in weak maps'() {
+    const key = {};
+    let length = 0;
+    for (let map = nest(LONG / 4, (inner) => new WeakMap([[key, inner]]), null); map; map = map.get(key)) length++;
+    return length;
+  },
 });

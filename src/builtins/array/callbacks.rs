@@ -1,7 +1,7 @@
 //! The methods that call a function for each element that is present.
 
 use super::sequence::{ArrayLike, Direction, Sequence};
-use crate::heap::{Object, Value};
+use crate::heap::{Class, Object, Value};
 use crate::runtime::{Call, Completion, Throw, Vm};
 
 /// A function that a program passed in, with the `this` to call it on.
@@ -29,7 +29,12 @@ impl Callback {
 
     #[inline(always)]
     pub fn call(self, vm: &mut Vm, arguments: &[Value]) -> Completion<Value> {
-        vm.call(self.function, self.this, arguments)
+        let result = vm.call(self.function, self.this, arguments)?;
+        // Calling a built-in never collects, so a loop of such calls would pile up their garbage.
+        if self.function.class() != Class::Closure {
+            vm.safepoint()?;
+        }
+        Ok(result)
     }
 
     #[inline(always)]

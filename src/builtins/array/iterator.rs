@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::sequence::{ArrayLike, Sequence};
-use crate::builtins::iterator::{ITERATOR, stepped};
+use crate::builtins::iterator::{ITERATOR, Yields, stepped};
 use crate::builtins::typed_array::{Typed, TypedArray};
 use crate::heap::{Class, Object, ObjectData, Value};
 use crate::runtime::{Builtin, Call, Completion, Native, Vm, shared, tag};
@@ -15,18 +15,11 @@ pub static ARRAY_ITERATOR: Builtin =
     Builtin::object("Array Iterator", &[shared("next", &ARRAY_ITERATOR_NEXT), tag("Array Iterator")])
         .extends(&ITERATOR);
 
-pub struct ArrayIterator {
+struct ArrayIterator {
     /// `None` once it is done, which it stays even if the array grows.
     source: Cell<Option<Object>>,
     index: Cell<u64>,
     yields: Yields,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Yields {
-    Keys,
-    Values,
-    Entries,
 }
 
 trace_fields!(ArrayIterator: source);

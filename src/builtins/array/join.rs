@@ -88,5 +88,6 @@ fn push_string(vm: &mut Vm, text: &mut StringBuilder, string: JsString) -> Compl
         Units::Latin1(&[unit]) => text.push_unit(unit.into()),
         units => text.push_units(units),
     }
-    if text.has_overflowed() { Err(vm.invalid_string_length()) } else { vm.charge(1) }
+    vm.check_growth(text)?;
+    vm.charge(1)
 }

@@ -12,8 +12,7 @@ pub(super) mod search;
 pub(super) mod sequence;
 pub(super) mod sort;
 
-pub use construct::array_create;
-pub use iterator::{ARRAY_ITERATOR, ARRAY_ITERATOR_NEXT, ArrayIterator};
+pub use iterator::{ARRAY_ITERATOR, ARRAY_ITERATOR_NEXT};
 use sequence::ArrayLike;
 pub use sequence::Sequence;
 

@@ -125,19 +125,18 @@ impl ArrayLike {
     #[inline(never)]
     fn look_up_if_present(self, vm: &mut Vm, index: u64) -> Completion<Option<Value>> {
         vm.safepoint()?;
-        if vm.as_plain_array(self.object).is_some() && index < u32::MAX.into() {
-            return Ok(None);
-        }
-        vm.get_if_present(self.object, index)
+        if self.has_only_dense_elements(vm, index) { Ok(None) } else { vm.get_if_present(self.object, index) }
     }
 
     #[inline(never)]
     fn look_up(self, vm: &mut Vm, index: u64) -> Completion<Value> {
         vm.safepoint()?;
-        if vm.as_plain_array(self.object).is_some() && index < u32::MAX.into() {
-            return Ok(Value::UNDEFINED);
-        }
-        vm.get(self.object, index)
+        if self.has_only_dense_elements(vm, index) { Ok(Value::UNDEFINED) } else { vm.get(self.object, index) }
+    }
+
+    /// Whether there is nowhere else to look. A larger index is an ordinary name, which even a plain array may have.
+    fn has_only_dense_elements(self, vm: &Vm, index: u64) -> bool {
+        vm.as_plain_array(self.object).is_some() && index < u32::MAX.into()
     }
 }
 
@@ -196,15 +195,10 @@ impl Sequence for ArrayLike {
 fn called_on_nothing(vm: &mut Vm, call: Call) -> Throw {
     const NAMED_BY_V8: &str = "concat every filter find findIndex findLast findLastIndex forEach includes indexOf map \
                                reduce reduceRight some";
-    let name = method_name(call);
+    let name = call.name();
     if NAMED_BY_V8.split(' ').any(|named| named == name) {
         vm.type_error(format_args!("Array.prototype.{name} called on null or undefined"))
     } else {
         vm.type_error("Cannot convert undefined or null to object")
     }
-}
-
-/// The name of the running built-in, for messages.
-pub fn method_name(call: Call) -> &'static str {
-    call.callee().native().map_or("", |native| native.name)
 }

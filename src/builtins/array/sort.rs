@@ -8,6 +8,10 @@ use crate::runtime::{Call, Completion, PlainArray, Vm};
 
 pub fn sort(vm: &mut Vm, call: Call) -> Completion<Value> {
     let (comparator, array) = (comparator(vm, call)?, ArrayLike::open(vm, call)?);
+    // V8 leaves so short an array untouched, and so does not mind if it is frozen.
+    if array.length < 2 {
+        return Ok(array.object.into());
+    }
     let sorted = vm.new_array_with_capacity(array.object.elements().len());
     for index in 0..array.length {
         vm.scoped(|vm| array.get_if_present(vm, index))?.inspect(|&element| sorted.push(element));
@@ -46,9 +50,11 @@ fn compare(vm: &mut Vm, comparator: Object, left: Value, right: Value) -> Comple
 }
 
 /// Sorts an array that no program can reach. It is written only at the end, so it keeps its elements alive meanwhile.
+/// A merge sort needs half as much memory again as its items.
 fn sort_copy(vm: &mut Vm, copy: PlainArray, comparator: Option<Object>) -> Completion<()> {
-    let mut items: Vec<_> = copy.values().filter(|item| !item.is_undefined()).collect();
     vm.charge(copy.cells().len())?;
+    vm.reserve(size_of_val(copy.cells()) / 2 * 3)?;
+    let mut items: Vec<_> = copy.values().filter(|item| !item.is_undefined()).collect();
     match comparator {
         Some(comparator) => {
             sort_by_runs(&mut items, &mut |later, earlier| Ok(compare(vm, comparator, later, earlier)? < 0.0))?
@@ -68,7 +74,9 @@ fn sort_copy(vm: &mut Vm, copy: PlainArray, comparator: Option<Object>) -> Compl
 /// No program can watch a primitive become a string, so each is converted just once.
 fn sort_primitives_as_text(vm: &mut Vm, items: &mut [Value]) -> Completion<()> {
     charge_for_sorting(vm, items.len())?;
-    let texts = items.iter().map(|&item| vm.to_string(item)).collect::<Completion<Vec<_>>>()?;
+    let texts = items.iter().map(|&item| vm.charge(1).and_then(|()| vm.to_string(item)));
+    let texts = texts.collect::<Completion<Vec<_>>>()?;
+    vm.reserve(items.len().saturating_mul(size_of::<(u128, usize, Value)>() / 2 * 3))?;
     let mut keyed: Vec<_> = (0..items.len()).map(|index| (opening_of(texts[index]), index, items[index])).collect();
     keyed.sort_by(|left, right| left.0.cmp(&right.0).then_with(|| texts[left.1].cmp(&texts[right.1])));
     items.iter_mut().zip(keyed).for_each(|(item, (_, _, sorted))| *item = sorted);

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::{Collection, Cursor, Map, Set, this};
-use crate::builtins::iterator::ITERATOR;
+use crate::builtins::iterator::{ITERATOR, Yields, stepped};
 use crate::heap::{Instance, ObjectData, Trace, Tracer, Value};
 use crate::runtime::{Builtin, Call, Completion, Native, Vm, shared, tag};
 
@@ -15,15 +15,8 @@ pub static SET_ITERATOR: Builtin =
 static MAP_NEXT: Native = Native::next(step::<Map>);
 static SET_NEXT: Native = Native::next(step::<Set>);
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum View {
-    Keys,
-    Values,
-    Entries,
-}
-
 pub struct CollectionIterator<C> {
-    pub view: View,
+    pub yields: Yields,
     /// `None` once it is done, so that later additions do not revive it.
     collection: Cell<Option<Instance<C>>>,
     cursor: Cell<Cursor>,
@@ -51,27 +44,24 @@ impl<C: Collection> CollectionIterator<C> {
     }
 }
 
-pub(super) fn start<C: Collection>(vm: &mut Vm, call: Call, view: View) -> Completion<Value> {
+pub(super) fn start<C: Collection>(vm: &mut Vm, call: Call, yields: Yields) -> Completion<Value> {
     let collection = Cell::new(Some(this::<C>(vm, call)?));
-    Ok(vm.new_instance(C::iterator_builtin(), CollectionIterator { view, collection, cursor: Cell::default() }).into())
+    Ok(vm
+        .new_instance(C::iterator_builtin(), CollectionIterator { yields, collection, cursor: Cell::default() })
+        .into())
 }
 
 fn step<C: Collection>(vm: &mut Vm, this: Value) -> Completion<Option<Value>> {
-    let Some(iterator) = this.downcast::<CollectionIterator<C>>() else {
-        let (class, receiver) = (C::iterator_builtin().name, vm.describe(this));
-        return Err(
-            vm.type_error(format_args!("Method {class}.prototype.next called on incompatible receiver {receiver}"))
-        );
-    };
+    let iterator = stepped::<CollectionIterator<C>>(vm, this, C::iterator_builtin())?;
     let mut cursor = iterator.cursor.get();
     let Some((key, value)) = iterator.collection.get().and_then(|collection| collection.next(&mut cursor)) else {
         iterator.collection.set(None);
         return Ok(None);
     };
     iterator.cursor.set(cursor);
-    Ok(Some(match iterator.view {
-        View::Keys => key,
-        View::Values => value,
-        View::Entries => vm.unpinned_array(&[key, value]).into(),
+    Ok(Some(match iterator.yields {
+        Yields::Keys => key,
+        Yields::Values => value,
+        Yields::Entries => vm.unpinned_array(&[key, value]).into(),
     }))
 }

@@ -7,10 +7,13 @@ mod weak;
 
 use std::ops::Deref;
 
-pub use iterator::{CollectionIterator, MAP_ITERATOR, SET_ITERATOR, View};
-pub use table::{Cursor, Table};
-pub use weak::{FINALIZATION_REGISTRY, FinalizationRegistry, WEAK_MAP, WEAK_REF, WEAK_SET, WeakMap, WeakRef, WeakSet};
+pub use iterator::CollectionIterator;
+use iterator::{MAP_ITERATOR, SET_ITERATOR};
+use table::{Cursor, Table};
+pub use weak::{FINALIZATION_REGISTRY, WEAK_MAP, WEAK_REF, WEAK_SET, WeakMap, WeakSet};
 
+use super::array::callbacks::Callback;
+use super::iterator::Yields;
 use super::object::{for_each_entry, group_items};
 use crate::heap::{Instance, Object, ObjectData, Value};
 use crate::runtime::{Builtin, Call, Completion, Native, Vm, getter, method, shared, tag};
@@ -26,9 +29,9 @@ pub static MAP: Builtin = Builtin::class("Map", 0, construct_map)
         method("clear", 0, clear::<Map>),
         shared("entries", &MAP_ENTRIES),
         method("forEach", 1, for_each::<Map>),
-        method("keys", 0, |vm, call| iterator::start::<Map>(vm, call, View::Keys)),
+        method("keys", 0, |vm, call| iterator::start::<Map>(vm, call, Yields::Keys)),
         getter("size", size::<Map>),
-        method("values", 0, |vm, call| iterator::start::<Map>(vm, call, View::Values)),
+        method("values", 0, |vm, call| iterator::start::<Map>(vm, call, Yields::Values)),
         tag("Map"),
         shared("@@iterator", &MAP_ENTRIES),
     ]);
@@ -40,7 +43,7 @@ pub static SET: Builtin =
         method("delete", 1, delete::<Set>),
         method("difference", 1, set_algebra::difference),
         method("clear", 0, clear::<Set>),
-        method("entries", 0, |vm, call| iterator::start::<Set>(vm, call, View::Entries)),
+        method("entries", 0, |vm, call| iterator::start::<Set>(vm, call, Yields::Entries)),
         method("forEach", 1, for_each::<Set>),
         method("intersection", 1, set_algebra::intersection),
         method("isSubsetOf", 1, set_algebra::is_subset_of),
@@ -57,8 +60,8 @@ pub static SET: Builtin =
 
 static MAP_SET: Native = Native::new("set", 2, set);
 static SET_ADD: Native = Native::new("add", 1, add);
-static MAP_ENTRIES: Native = Native::new("entries", 0, |vm, call| iterator::start::<Map>(vm, call, View::Entries));
-static SET_VALUES: Native = Native::new("values", 0, |vm, call| iterator::start::<Set>(vm, call, View::Values));
+static MAP_ENTRIES: Native = Native::new("entries", 0, |vm, call| iterator::start::<Map>(vm, call, Yields::Entries));
+static SET_VALUES: Native = Native::new("values", 0, |vm, call| iterator::start::<Set>(vm, call, Yields::Values));
 
 /// A Map or a Set. Both dereference to their [`Table`].
 pub trait Collection: ObjectData + Deref<Target = Table> {
@@ -181,9 +184,9 @@ fn size<C: Collection>(vm: &mut Vm, call: Call) -> Completion<Value> {
 }
 
 fn for_each<C: Collection>(vm: &mut Vm, call: Call) -> Completion<Value> {
-    let (collection, callback) = (this::<C>(vm, call)?, vm.require_callable(call.arg(0))?);
+    let (collection, callback) = (this::<C>(vm, call)?, Callback::from_arguments(vm, call)?);
     for (key, value) in collection.entries() {
-        vm.scoped(|vm| vm.call(callback, call.arg(1), &[value, key, call.this()]))?;
+        vm.scoped(|vm| callback.call(vm, &[value, key, call.this()]))?;
     }
     Ok(Value::UNDEFINED)
 }

@@ -21,8 +21,7 @@ impl Operands {
     fn read(vm: &mut Vm, call: Call) -> Completion<Operands> {
         let own = this::<Set>(vm, call)?;
         let Some(other) = call.arg(0).as_object() else {
-            let name = call.callee().native().map_or("", |native| native.name);
-            return Err(vm.type_error(format_args!("Set.prototype.{name} argument must be an object")));
+            return Err(vm.type_error(format_args!("Set.prototype.{} argument must be an object", call.name())));
         };
         let size = vm.get(other, "size")?;
         let other_size = vm.to_number(size)?.trunc();

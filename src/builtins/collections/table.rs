@@ -1,4 +1,4 @@
-//! The insertion-ordered hash table inside every Map and Set.
+//! The insertion-ordered hash table inside every Map and Set, weak or not.
 //!
 //! Entries lie in a list, and a hash table holds their places. Deleting leaves a gap, and the gaps are closed once they
 //! outnumber the entries. A loop may be half way through when that happens, so each entry has a serial number by which
@@ -11,8 +11,7 @@ use hashbrown::HashTable;
 use hashbrown::hash_table::Entry as Place;
 use rustc_hash::FxBuildHasher;
 
-use crate::heap::{Heap, Value};
-use crate::trace_fields;
+use crate::heap::{Heap, Trace, Tracer, Value};
 
 /// In a Set the value is the key again. In a gap the key is the hole.
 #[derive(Clone, Copy)]
@@ -22,7 +21,8 @@ struct Entry {
     serial: u64,
 }
 
-trace_fields!(Entry: key, value);
+/// What an entry takes, with its place in the hash table.
+const ENTRY_BYTES: usize = size_of::<Entry>() + size_of::<u64>();
 
 #[derive(Default, Clone)]
 struct Contents {
@@ -33,13 +33,16 @@ struct Contents {
     last_serial: u64,
 }
 
-trace_fields!(Contents: entries);
-
 /// What it returns is not pinned.
 #[derive(Default)]
 pub struct Table(RefCell<Contents>);
 
-trace_fields!(Table: 0);
+impl Trace for Table {
+    fn trace(&self, tracer: &mut Tracer) {
+        tracer.add_bytes(self.owned_bytes());
+        self.0.borrow().entries.iter().for_each(|entry| (entry.key, entry.value).trace(tracer));
+    }
+}
 
 /// A loop's place, which survives any change to the table. The default is the start.
 #[derive(Clone, Copy, Default)]
@@ -86,6 +89,10 @@ impl Table {
         self.len() == 0
     }
 
+    pub(super) fn owned_bytes(&self) -> usize {
+        self.0.borrow().entries.capacity() * ENTRY_BYTES
+    }
+
     #[inline]
     pub fn get(&self, key: Value) -> Option<Value> {
         let (Contents { entries, places, .. }, key) = (&*self.0.borrow(), canonical(key));
@@ -108,7 +115,7 @@ impl Table {
             Place::Vacant(place) => {
                 place.insert(entries.len() as u32);
                 if entries.len() == entries.capacity() {
-                    heap.note_growth(entries.len().max(4) * (size_of::<Entry>() + size_of::<u64>()));
+                    heap.note_growth(entries.len().max(4) * ENTRY_BYTES);
                 }
                 *last_serial += 1;
                 entries.push(Entry { key, value, serial: *last_serial });
@@ -146,8 +153,8 @@ impl Table {
 
     /// Fills a table that no loop has started on.
     pub fn copy_from(&self, heap: &Heap, source: &Table) {
-        heap.note_growth(size_of_val(&source.0.borrow().entries[..]));
         self.0.replace(source.0.borrow().clone());
+        heap.note_growth(self.owned_bytes());
     }
 
     /// The key and value after `cursor`, which moves on to them.

@@ -4,17 +4,13 @@
 //! really are dropped. The other two could, so a WeakRef keeps its target alive and cleanup callbacks are never
 //! called. The standard allows both.
 
-use std::cell::RefCell;
-
-use rustc_hash::FxHashMap;
-
-use super::{fill_with_entries, fill_with_values};
+use super::{Table, fill_with_entries, fill_with_values};
 use crate::heap::{ObjectData, SymbolKind, Trace, Tracer, Value};
 use crate::runtime::{Builtin, Call, Completion, Vm, method, tag};
 use crate::trace_fields;
 
 pub static WEAK_MAP: Builtin = Builtin::class("WeakMap", 0, construct_map).prototype(&[
-    method("delete", 1, |vm, call| Ok(vm.this_instance::<WeakMap>(call, &WEAK_MAP)?.0.remove(call.arg(0)))),
+    method("delete", 1, |vm, call| Ok(vm.this_instance::<WeakMap>(call, &WEAK_MAP)?.0.remove(call.arg(0)).into())),
     method("get", 1, |vm, call| Ok(look_up(vm, call)?.unwrap_or_default())),
     method("set", 2, set),
     method("has", 1, |vm, call| Ok(look_up(vm, call)?.is_some().into())),
@@ -22,8 +18,8 @@ pub static WEAK_MAP: Builtin = Builtin::class("WeakMap", 0, construct_map).proto
 ]);
 
 pub static WEAK_SET: Builtin = Builtin::class("WeakSet", 0, construct_set).prototype(&[
-    method("delete", 1, |vm, call| Ok(vm.this_instance::<WeakSet>(call, &WEAK_SET)?.0.remove(call.arg(0)))),
-    method("has", 1, |vm, call| Ok(vm.this_instance::<WeakSet>(call, &WEAK_SET)?.0.get(call.arg(0)).is_some().into())),
+    method("delete", 1, |vm, call| Ok(vm.this_instance::<WeakSet>(call, &WEAK_SET)?.0.remove(call.arg(0)).into())),
+    method("has", 1, |vm, call| Ok(vm.this_instance::<WeakSet>(call, &WEAK_SET)?.0.has(call.arg(0)).into())),
     method("add", 1, add),
     tag("WeakSet"),
 ]);
@@ -39,38 +35,15 @@ pub static FINALIZATION_REGISTRY: Builtin = Builtin::class("FinalizationRegistry
     tag("FinalizationRegistry"),
 ]);
 
-/// Keys and values, by the keys' bits.
-#[derive(Default)]
-struct WeakTable(RefCell<FxHashMap<u64, (Value, Value)>>);
-
-impl WeakTable {
-    fn get(&self, key: Value) -> Option<Value> {
-        self.0.borrow().get(&key.bits()).map(|&(_, value)| value)
-    }
-
-    fn insert(&self, vm: &Vm, key: Value, value: Value) {
-        if self.0.borrow_mut().insert(key.bits(), (key, value)).is_none() {
-            vm.heap.note_growth(ENTRY_BYTES);
-        }
-    }
-
-    /// `true` if the key was there.
-    fn remove(&self, key: Value) -> Value {
-        self.0.borrow_mut().remove(&key.bits()).is_some().into()
-    }
-}
-
-const ENTRY_BYTES: usize = 4 * size_of::<Value>();
-
 macro_rules! weak_holders {
     ($($(#[$comment:meta])* $type:ident,)*) => {$(
         $(#[$comment])*
         #[derive(Default)]
-        pub struct $type(WeakTable);
+        pub struct $type(pub Table);
 
         impl Trace for $type {
             fn trace(&self, tracer: &mut Tracer) {
-                tracer.add_bytes(self.0.0.borrow().len() * ENTRY_BYTES);
+                tracer.add_bytes(self.0.owned_bytes());
             }
         }
 
@@ -84,11 +57,11 @@ macro_rules! weak_holders {
             }
 
             fn trace_conditionally(&self, tracer: &mut Tracer) {
-                self.0.0.borrow().values().for_each(|&(key, value)| tracer.trace_if_alive(key, value));
+                self.0.entries().for_each(|(key, value)| tracer.trace_if_alive(key, value));
             }
 
             fn forget_dead(&self, tracer: &Tracer) {
-                self.0.0.borrow_mut().retain(|_, (key, _)| tracer.is_alive(*key));
+                self.0.entries().filter(|&(key, _)| !tracer.is_alive(key)).for_each(|(key, _)| _ = self.0.remove(key));
             }
         }
     )*};
@@ -101,22 +74,8 @@ weak_holders! {
     FinalizationRegistry,
 }
 
-impl WeakMap {
-    /// In no particular order, and not pinned.
-    pub fn entries(&self) -> Vec<(Value, Value)> {
-        self.0.0.borrow().values().copied().collect()
-    }
-}
-
-impl WeakSet {
-    /// The first of each pair is a member.
-    pub fn entries(&self) -> Vec<(Value, Value)> {
-        self.0.0.borrow().values().copied().collect()
-    }
-}
-
-pub struct WeakRef {
-    pub target: Value,
+struct WeakRef {
+    target: Value,
 }
 
 trace_fields!(WeakRef: target);
@@ -148,7 +107,7 @@ fn look_up(vm: &mut Vm, call: Call) -> Completion<Option<Value>> {
 fn set(vm: &mut Vm, call: Call) -> Completion<Value> {
     let map = vm.this_instance::<WeakMap>(call, &WEAK_MAP)?;
     let key = require_weak(vm, call.arg(0), "Invalid value used as weak map key")?;
-    map.0.insert(vm, key, call.arg(1));
+    map.0.insert(&vm.heap, key, call.arg(1));
     Ok(map.into())
 }
 
@@ -160,7 +119,7 @@ fn construct_set(vm: &mut Vm, call: Call) -> Completion<Value> {
 fn add(vm: &mut Vm, call: Call) -> Completion<Value> {
     let set = vm.this_instance::<WeakSet>(call, &WEAK_SET)?;
     let key = require_weak(vm, call.arg(0), "Invalid value used in weak set")?;
-    set.0.insert(vm, key, Value::UNDEFINED);
+    set.0.insert(&vm.heap, key, Value::UNDEFINED);
     Ok(set.into())
 }
 
@@ -185,14 +144,14 @@ fn register(vm: &mut Vm, call: Call) -> Completion<Value> {
     }
     if !call.arg(2).is_undefined() {
         let token = require_token(vm, call.arg(2))?;
-        registry.0.insert(vm, token, Value::UNDEFINED);
+        registry.0.insert(&vm.heap, token, Value::UNDEFINED);
     }
     Ok(Value::UNDEFINED)
 }
 
 fn unregister(vm: &mut Vm, call: Call) -> Completion<Value> {
     let registry = vm.this_instance::<FinalizationRegistry>(call, &FINALIZATION_REGISTRY)?;
-    Ok(registry.0.remove(require_token(vm, call.arg(0))?))
+    Ok(registry.0.remove(require_token(vm, call.arg(0))?).into())
 }
 
 fn require_token(vm: &mut Vm, token: Value) -> Completion<Value> {

@@ -74,7 +74,7 @@ pub fn new_overflow_error(vm: &mut Vm) -> Object {
 }
 
 /// The trace starts outside the innermost call of `below`, which keeps constructors out of it.
-pub fn new_error_with_prototype(
+fn new_error_with_prototype(
     vm: &mut Vm,
     prototype: Object,
     message: Option<JsString>,

@@ -6,7 +6,6 @@ mod wrapper;
 use std::ops::ControlFlow;
 
 use super::array::callbacks::Callback;
-use super::array::sequence::method_name;
 use crate::heap::{Instance, Object, ObjectData, Value};
 use crate::runtime::{Builtin, Call, Completion, IteratorRecord, Refusal, Throw, Vm, accessor, method};
 
@@ -35,6 +34,14 @@ pub static ITERATOR: Builtin =
             |vm, call| set_on_heir(vm, call, "@@toStringTag"),
         ),
     ]);
+
+/// What an iterator over an array or a collection gives at each step.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Yields {
+    Keys,
+    Values,
+    Entries,
+}
 
 fn construct(vm: &mut Vm, call: Call) -> Completion<Value> {
     if vm.require_new(call, &ITERATOR)? == call.callee() {
@@ -70,10 +77,9 @@ fn cannot_step(vm: &mut Vm, this: Value, builtin: &'static Builtin) -> Throw {
 }
 
 fn receiver(vm: &mut Vm, call: Call) -> Completion<Object> {
-    let name = || method_name(call);
     call.this()
         .as_object()
-        .ok_or_else(|| vm.type_error(format_args!("Iterator.prototype.{} called on non-object", name())))
+        .ok_or_else(|| vm.type_error(format_args!("Iterator.prototype.{} called on non-object", call.name())))
 }
 
 /// Opens `this` and checks the method's argument. A bad argument closes the iterator, since nobody else will.

@@ -1,6 +1,7 @@
 //! Writes a value as JSON text.
 
 use std::fmt::Write;
+use std::rc::Rc;
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
@@ -32,15 +33,16 @@ pub fn stringify(vm: &mut Vm, value: Value, replacer: Value, space: Value) -> Co
 }
 
 /// The keys that a replacer lists, if it is an array.
-fn read_allowed_keys(vm: &mut Vm, replacer: Value) -> Completion<Option<Vec<PropertyKey>>> {
+fn read_allowed_keys(vm: &mut Vm, replacer: Value) -> Completion<Option<Rc<[PropertyKey]>>> {
     if !vm.is_array(replacer)? {
         return Ok(None);
     }
     let (list, mut keys) = (vm.to_object(replacer)?, IndexSet::with_hasher(FxBuildHasher));
     for index in 0..vm.length_of_array_like(list)? {
-        vm.charge(1)?;
-        let item = vm.get(list, index)?;
+        vm.safepoint()?;
+        let item = vm.scoped(|vm| vm.get(list, index))?;
         if item.unwrapped().is_string() || item.unwrapped().is_number() {
+            vm.pin(item);
             keys.insert(vm.to_string(item)?.into_key(vm));
         }
     }
@@ -60,7 +62,7 @@ fn read_indent(vm: &mut Vm, space: Value) -> Completion<StringBuilder> {
 
 struct Writer {
     replacer: Option<Object>,
-    allowed_keys: Option<Vec<PropertyKey>>,
+    allowed_keys: Option<Rc<[PropertyKey]>>,
     indent: StringBuilder,
     to_json: PropertyKey,
     text: StringBuilder,
@@ -98,7 +100,7 @@ impl Writer {
         match value.unwrapped().unpack() {
             Unpacked::String(_) => {
                 let string = vm.to_string(value)?;
-                self.quote(string.units());
+                self.quote(vm, string.units())?;
                 vm.charge(string.len() / 16)?;
             }
             Unpacked::Number(_) => match vm.to_number(value)? {
@@ -139,6 +141,7 @@ impl Writer {
 
     fn elements(&mut self, vm: &mut Vm, array: Object) -> Completion<()> {
         for index in 0..vm.length_of_array_like(array)? {
+            vm.charge(1)?;
             self.start_item(vm, index == 0)?;
             vm.scoped(|vm| {
                 let key = vm.key(index);
@@ -154,8 +157,8 @@ impl Writer {
     fn members(&mut self, vm: &mut Vm, object: Object) -> Completion<()> {
         let mut is_first = true;
         if self.allowed_keys.is_some() || !object.is_described_by_shape() {
-            let keys = self.allowed_keys.clone().map_or_else(|| vm.enumerable_own_keys(object), Ok)?;
-            return keys.into_iter().try_for_each(|key| self.member(vm, object, key, None, &mut is_first));
+            let keys = self.allowed_keys.clone().map_or_else(|| vm.enumerable_own_keys(object).map(Rc::from), Ok)?;
+            return keys.iter().try_for_each(|&key| self.member(vm, object, key, None, &mut is_first));
         }
         // A `toJSON` or a getter may reshape the object, so the keys are listed first.
         let (shape, first) = (object.shape_id(), self.pending.len());
@@ -183,15 +186,15 @@ impl Writer {
         known: Option<Value>,
         is_first: &mut bool,
     ) -> Completion<()> {
+        vm.charge(1)?;
         vm.scoped(|vm| {
             let value = known.map_or_else(|| vm.get(object, key), Ok)?;
             let Some(value) = self.prepare(vm, object, key, value)? else { return Ok(()) };
             self.start_item(vm, std::mem::take(is_first))?;
-            match key.as_name() {
-                Some(name) => self.quote(name.units()),
-                None => {
-                    self.quote(Units::Latin1(itoa::Buffer::new().format(key.as_index().unwrap_or_default()).as_bytes()))
-                }
+            if let Some(name) = key.as_name() {
+                self.quote(vm, name.units())?;
+            } else if let Some(index) = key.as_index() {
+                self.quote(vm, Units::Latin1(itoa::Buffer::new().format(index).as_bytes()))?;
             }
             self.text.push_unit(b':'.into());
             if !self.indent.units().is_empty() {
@@ -203,15 +206,11 @@ impl Writer {
 
     #[inline]
     fn start_item(&mut self, vm: &mut Vm, is_first: bool) -> Completion<()> {
-        if self.text.has_overflowed() {
-            return Err(vm.invalid_string_length());
-        }
         if !is_first {
             self.text.push_unit(b','.into());
         }
         self.new_line();
-        vm.reserve(self.text.units().len())?;
-        vm.charge(1)
+        vm.check_growth(&mut self.text)
     }
 
     #[inline]
@@ -227,7 +226,7 @@ impl Writer {
         self.text.push_units(Units::Latin1(text.as_bytes()));
     }
 
-    fn quote(&mut self, mut rest: Units) {
+    fn quote(&mut self, vm: &mut Vm, mut rest: Units) -> Completion<()> {
         self.text.push_unit(b'"'.into());
         loop {
             let special = match rest {
@@ -252,8 +251,10 @@ impl Writer {
                 _ => self.ascii(&format!("\\u{code_point:04x}")),
             }
             rest = rest.slice(index + if code_point > 0xFFFF { 2 } else { 1 }..rest.len());
+            vm.check_growth(&mut self.text)?;
         }
         self.text.push_unit(b'"'.into());
+        Ok(())
     }
 
     /// Draws the circle as V8 does: its first two steps and its last.

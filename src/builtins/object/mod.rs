@@ -4,6 +4,7 @@ mod prototype;
 
 pub use prototype::{TO_STRING, object_to_string};
 
+use super::typed_array::TypedArray;
 use crate::heap::{Attributes, Flags, Integrity, Object, PropertyKey, ShapeId, Value};
 use crate::runtime::{Builtin, Call, Completion, Property, Throw, Vm, method};
 
@@ -16,12 +17,12 @@ pub static OBJECT: Builtin = Builtin::class("Object", 1, construct)
         method("getOwnPropertySymbols", 1, |vm, call| own_keys_where(vm, call, |key| key.as_symbol().is_some())),
         method("hasOwn", 2, has_own),
         method("is", 2, |_, call| Ok(call.arg(0).same_value(call.arg(1)).into())),
-        method("preventExtensions", 1, |vm, call| restrict(vm, call.arg(0), Integrity::NotExtensible)),
-        method("seal", 1, |vm, call| restrict(vm, call.arg(0), Integrity::Sealed)),
+        method("preventExtensions", 1, |vm, call| restrict(vm, call, Integrity::NotExtensible)),
+        method("seal", 1, |vm, call| restrict(vm, call, Integrity::Sealed)),
         method("create", 2, create),
         method("defineProperties", 2, define_properties),
         method("defineProperty", 3, define_property),
-        method("freeze", 1, |vm, call| restrict(vm, call.arg(0), Integrity::Frozen)),
+        method("freeze", 1, |vm, call| restrict(vm, call, Integrity::Frozen)),
         method("getPrototypeOf", 1, |vm, call| prototype_of(vm, call.arg(0))),
         method("setPrototypeOf", 2, set_prototype_of),
         method("isExtensible", 1, |vm, call| Ok((!has_integrity(vm, call.arg(0), Integrity::NotExtensible)?).into())),
@@ -51,8 +52,7 @@ pub(super) fn require_object(vm: &mut Vm, call: Call, owner: &'static Builtin) -
 
 #[cold]
 fn called_on(vm: &mut Vm, call: Call, owner: &'static Builtin, what: &str) -> Throw {
-    let name = call.callee().native().map_or("", |native| native.name);
-    vm.type_error(format_args!("{}.{name} called on {what}", owner.name))
+    vm.type_error(format_args!("{}.{} called on {what}", owner.name, call.name()))
 }
 
 pub(super) fn to_prototype(vm: &mut Vm, value: Value) -> Completion<Option<Object>> {
@@ -63,10 +63,13 @@ pub(super) fn to_prototype(vm: &mut Vm, value: Value) -> Completion<Option<Objec
     Err(vm.type_error(format_args!("Object prototype may only be an Object or null: {value}")))
 }
 
-pub(super) fn keys_to_array(vm: &mut Vm, keys: Vec<PropertyKey>) -> Value {
+pub(super) fn keys_to_array(vm: &mut Vm, keys: Vec<PropertyKey>) -> Completion<Value> {
     let array = vm.new_array_with_capacity(keys.len());
-    keys.into_iter().for_each(|key| array.push(vm.key_to_value(key)));
-    array.into()
+    for key in keys {
+        vm.charge(1)?;
+        array.push(vm.scoped(|vm| vm.key_to_value(key)));
+    }
+    Ok(array.into())
 }
 
 pub(super) fn own_descriptor_object(vm: &mut Vm, object: Object, key: PropertyKey) -> Completion<Value> {
@@ -98,6 +101,7 @@ fn for_each_enumerable(
     let shape = object.is_described_by_shape().then(|| object.shape_id());
     let keys = vm.own_keys(object)?;
     for (slot, key) in keys.into_iter().enumerate().filter(|&(_, key)| wanted(key)) {
+        vm.charge(1)?;
         let is_plainly_in_slot = shape.is_some_and(|shape| object.has_shape(shape))
             && object.shape().property(slot) == Some((key, Attributes::DEFAULT));
         if is_plainly_in_slot {
@@ -129,7 +133,7 @@ fn keys(vm: &mut Vm, call: Call) -> Completion<Value> {
         return vm.charge(array.cells().len()).map(|()| array.into());
     }
     let keys = vm.enumerable_own_keys(object)?;
-    Ok(keys_to_array(vm, keys))
+    keys_to_array(vm, keys)
 }
 
 fn entries(vm: &mut Vm, call: Call) -> Completion<Value> {
@@ -159,7 +163,7 @@ fn own_keys_where(vm: &mut Vm, call: Call, wanted: fn(&PropertyKey) -> bool) -> 
     let object = vm.to_object(call.arg(0))?;
     let mut keys = vm.own_keys(object)?;
     keys.retain(wanted);
-    Ok(keys_to_array(vm, keys))
+    keys_to_array(vm, keys)
 }
 
 fn has_own(vm: &mut Vm, call: Call) -> Completion<Value> {
@@ -175,6 +179,7 @@ fn get_own_property_descriptor(vm: &mut Vm, call: Call) -> Completion<Value> {
 fn get_own_property_descriptors(vm: &mut Vm, call: Call) -> Completion<Value> {
     let (object, descriptors) = (vm.to_object(call.arg(0))?, vm.new_object());
     for key in vm.own_keys(object)? {
+        vm.charge(1)?;
         let descriptor = own_descriptor_object(vm, object, key)?;
         if !descriptor.is_undefined() {
             vm.put(descriptors, key, descriptor);
@@ -233,10 +238,16 @@ fn change_prototype(vm: &mut Vm, value: Value, prototype: Option<Object>) -> Com
     vm.insist(verdict, object, None)
 }
 
-fn restrict(vm: &mut Vm, value: Value, integrity: Integrity) -> Completion<Value> {
-    let Some(object) = value.as_object() else { return Ok(value) };
+fn restrict(vm: &mut Vm, call: Call, integrity: Integrity) -> Completion<Value> {
+    let Some(object) = call.arg(0).as_object() else { return Ok(call.arg(0)) };
+    if integrity != Integrity::NotExtensible
+        && object.downcast::<TypedArray>().is_some_and(|array| array.element_count() > 0)
+    {
+        vm.restrict(object, Integrity::NotExtensible);
+        return Err(vm.type_error(format_args!("Cannot {} array buffer views with elements", call.name())));
+    }
     let verdict = vm.set_integrity(object, integrity)?;
-    vm.insist(verdict, object, None).map(|()| value)
+    vm.insist(verdict, object, None).map(|()| object.into())
 }
 
 fn has_integrity(vm: &mut Vm, value: Value, integrity: Integrity) -> Completion<bool> {

@@ -204,7 +204,7 @@ impl Vm {
 
     /// `Promise.resolve(value)`. It throws what a getter for a promise's `constructor` throws.
     #[inline]
-    pub fn promise_resolve(&mut self, value: Value) -> Completion<Instance<Promise>> {
+    fn promise_resolve(&mut self, value: Value) -> Completion<Instance<Promise>> {
         let constructor = self.intrinsic(&PROMISE);
         match capability::as_promise_made_by(self, constructor, value)? {
             Some(promise) => Ok(promise),

@@ -58,7 +58,7 @@ fn view_for(vm: &mut Vm, call: Call, kind: Kind, buffer: Instance<ArrayBuffer>) 
     })
 }
 
-pub fn zeroed(vm: &mut Vm, kind: Kind, length: u64, prototype: Option<Object>) -> Completion<Typed> {
+fn zeroed(vm: &mut Vm, kind: Kind, length: u64, prototype: Option<Object>) -> Completion<Typed> {
     let bytes = allocate(vm, length * kind.size() as u64)?;
     let view = View::whole(new_array_buffer(vm, bytes));
     Ok(Typed::of(new_typed_array(vm, kind, view, prototype)))
@@ -80,7 +80,7 @@ pub fn species_create(vm: &mut Vm, original: Typed, arguments: &[Value]) -> Comp
 /// Runs a constructor that a program chose, and checks what it made.
 fn create_with(vm: &mut Vm, constructor: Object, arguments: &[Value]) -> Completion<Typed> {
     let made = vm.construct(constructor, arguments)?;
-    let made = Typed::of(made.downcast().ok_or_else(|| vm.type_error("this is not a typed array."))?);
+    let made = Typed::require(vm, made.into())?;
     made.buffer.require_attached(vm, "Construct")?;
     match arguments {
         [length] if length.as_number().is_some_and(|length| length > made.length as f64) => {
@@ -99,6 +99,9 @@ fn require_same_content_type(vm: &mut Vm, one: Typed, other: Typed) -> Completio
 
 /// The values of an iterable, or else the object itself as an array-like.
 fn listed(vm: &mut Vm, items: Value) -> Completion<ArrayLike> {
+    if items.is_nullish() {
+        return Err(vm.not_iterable(items));
+    }
     let list = match vm.get_method(items, "@@iterator")? {
         Some(method) if Value::from(method).is_native(&ARRAY_VALUES) && vm.as_plainly_iterable(items).is_some() => {
             vm.iterable_to_array(items)?.object()

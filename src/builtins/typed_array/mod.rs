@@ -115,8 +115,13 @@ impl Typed {
     /// The standard's `ValidateTypedArray`.
     #[inline]
     fn validate(vm: &mut Vm, call: Call, value: Value) -> Completion<Typed> {
-        let typed = Typed::of(value.downcast().ok_or_else(|| vm.type_error("this is not a typed array."))?);
+        let typed = Typed::require(vm, value)?;
         typed.require_attached(vm, call).map(|()| typed)
+    }
+
+    #[inline]
+    fn require(vm: &mut Vm, value: Value) -> Completion<Typed> {
+        value.downcast().map(Typed::of).ok_or_else(|| vm.type_error("this is not a typed array."))
     }
 
     #[inline]
@@ -156,6 +161,10 @@ impl Sequence for Typed {
 
     #[inline(always)]
     fn get_if_present(self, vm: &mut Vm, index: u64) -> Completion<Option<Value>> {
+        // Each BigInt that is read is a new cell, and most are garbage at once.
+        if self.kind.is_bigint() {
+            vm.safepoint()?;
+        }
         self.element(vm, index as usize)
     }
 

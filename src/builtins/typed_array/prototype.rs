@@ -141,7 +141,7 @@ fn reverse(vm: &mut Vm, array: Typed) -> Completion<Value> {
 
 fn set(vm: &mut Vm, call: Call) -> Completion<Value> {
     let out_of_bounds = |vm: &mut Vm| Err(vm.range_error("offset is out of bounds"));
-    this(vm, call)?;
+    Typed::require(vm, call.this())?;
     let offset = vm.to_integer_or_infinity(call.arg(1))?;
     if offset < 0.0 {
         return out_of_bounds(vm);

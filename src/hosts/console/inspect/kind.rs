@@ -1,10 +1,11 @@
 //! Tells objects apart by what they hold inside, which their prototypes cannot fake.
 
 use crate::builtins::array_buffer::ArrayBuffer;
-use crate::builtins::collections::{CollectionIterator, Map, Set, View, WeakMap, WeakSet};
+use crate::builtins::collections::{CollectionIterator, Map, Set, WeakMap, WeakSet};
 use crate::builtins::data_view::DataView;
 use crate::builtins::date::Date;
 use crate::builtins::error::ErrorData;
+use crate::builtins::iterator::Yields;
 use crate::builtins::promise::Promise;
 use crate::builtins::proxy::Proxy;
 use crate::builtins::regexp::RegExp;
@@ -56,7 +57,8 @@ impl Kind {
     }
 
     fn of_data(object: Object) -> Option<Kind> {
-        let iterator = |collection, view| Kind::CollectionIterator { collection, yields_pairs: view == View::Entries };
+        let iterator =
+            |collection, yields| Kind::CollectionIterator { collection, yields_pairs: yields == Yields::Entries };
         (object.downcast::<Proxy>().map(|proxy| Kind::Proxy(proxy.target().zip(proxy.handler()))))
             .or_else(|| Value::from(object).is_callable().then_some(Kind::Function))
             .or_else(|| object.downcast::<ErrorData>().map(|_| Kind::Error))
@@ -64,8 +66,8 @@ impl Kind {
             .or_else(|| object.downcast::<Set>().map(|set| Kind::Set(set.len())))
             .or_else(|| object.downcast::<WeakMap>().map(|_| Kind::WeakMap))
             .or_else(|| object.downcast::<WeakSet>().map(|_| Kind::WeakSet))
-            .or_else(|| object.downcast::<CollectionIterator<Map>>().map(|data| iterator("Map", data.view)))
-            .or_else(|| object.downcast::<CollectionIterator<Set>>().map(|data| iterator("Set", data.view)))
+            .or_else(|| object.downcast::<CollectionIterator<Map>>().map(|data| iterator("Map", data.yields)))
+            .or_else(|| object.downcast::<CollectionIterator<Set>>().map(|data| iterator("Set", data.yields)))
             .or_else(|| object.downcast().map(Kind::Promise))
             .or_else(|| object.downcast().map(Kind::RegExp))
             .or_else(|| object.downcast().map(Kind::ArrayBuffer))
@@ -113,12 +115,12 @@ pub fn items(vm: &mut Vm, object: Object, limit: usize) -> (Vec<(Value, Value)>,
     } else {
         let all = (object.downcast::<CollectionIterator<Map>>().map(|iterator| iterator.remaining()))
             .or_else(|| object.downcast::<CollectionIterator<Set>>().map(|iterator| iterator.remaining()))
-            .or_else(|| object.downcast::<WeakMap>().map(|map| map.entries()))
-            .or_else(|| object.downcast::<WeakSet>().map(|set| set.entries()));
+            .or_else(|| object.downcast::<WeakMap>().map(|map| map.0.entries().collect()))
+            .or_else(|| object.downcast::<WeakSet>().map(|set| set.0.entries().collect()));
         first(all.unwrap_or_default())
     };
     let shows_values =
-        object.downcast::<CollectionIterator<Map>>().is_some_and(|iterator| iterator.view == View::Values);
+        object.downcast::<CollectionIterator<Map>>().is_some_and(|iterator| iterator.yields == Yields::Values);
     for (key, value) in &mut items {
         *key = vm.pin(if shows_values { *value } else { *key });
         vm.pin(*value);
