@@ -38,6 +38,7 @@
 //! a value lives. The other modules are public for those who study the interpreter, and may change in any version.
 
 pub mod builtins;
+mod counts;
 pub mod diagnostics;
 pub mod event_loop;
 pub mod explore;

@@ -41,6 +41,18 @@ pub enum Ending {
     Limit,
 }
 
+impl Ending {
+    /// As traces and reports spell it in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Ending::Ok => "ok",
+            Ending::Error => "error",
+            Ending::Stuck => "stuck",
+            Ending::Limit => "limit",
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Outcome {
     pub exit_code: i32,

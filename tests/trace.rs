@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use loopscope::event_loop::{EventLoop, Hooks};
 use loopscope::hosts::{HostKind, Program, Settings, Surface};
@@ -14,7 +14,7 @@ use loopscope::{Execution, Outcome};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-const TIGHT: Folding = Folding { rounds: 2, frames: 3, steps: 20, events: 150 };
+const TIGHT: Folding = Folding { rounds: 2, frames: 3, steps: 20, events: 150, ..Folding::NEVER };
 
 fn surface(output: Rc<Captured>) -> Surface {
     Surface { files: Rc::new(Disk), ..Surface::new(output) }
@@ -30,7 +30,24 @@ fn events(program: &Arc<Program>, settings: &Settings, folding: Folding) -> (Out
     let (outcome, text) = write(program, settings, Options { format: Format::JsonLines, folding });
     let events: Vec<Value> = text.lines().skip(1).map(|line| serde_json::from_str(line).unwrap()).collect();
     assert_well_formed(&events, &program.source.name);
+    events.iter().for_each(assert_documented);
     (outcome, events)
+}
+
+/// Each type of event with its keys, from the tables that readers of version 1 rely on.
+static DOCUMENTED: LazyLock<HashMap<&str, Vec<&str>>> = LazyLock::new(|| {
+    let rows = include_str!("../docs/trace.md").lines().filter_map(|line| line.strip_prefix("| `")?.split_once("` | "));
+    rows.filter_map(|(name, rest)| Some((name, rest.split_once(" | ")?.0)))
+        .filter(|(_, keys)| keys.starts_with('`'))
+        .map(|(name, keys)| (name, keys.split(", ").map(|key| key.trim_matches('`')).collect()))
+        .collect()
+});
+
+fn assert_documented(event: &Value) {
+    let (own, keys) = (event.as_object().unwrap(), &DOCUMENTED[event["type"].as_str().unwrap()]);
+    let present = keys.iter().filter(|key| own.contains_key(key.trim_end_matches('?'))).count();
+    assert!(keys.iter().all(|key| key.ends_with('?') || own.contains_key(*key)), "{event} lacks one of {keys:?}");
+    assert_eq!(own.len(), present + ["type", "time"].len(), "{event} has a key that is not in {keys:?}");
 }
 
 fn assert_well_formed(events: &[Value], name: &str) {
@@ -195,6 +212,26 @@ fn a_run_that_goes_wrong_gives_a_short_trace_that_says_how() {
         );
     }
     assert_eq!(column(&trace("let x = ;"), "problem", "at"), json!([[0, 8, 9]]));
+}
+
+#[test]
+fn a_page_holds_only_so_much_output_and_says_so() {
+    let mut settings = Settings::default();
+    settings.vm.max_steps = Some(100_000);
+    let program = Program::from_text("main.js", "for (;;) console.log(1)");
+    let (_, events) = events(&program, &settings, Folding { output: 1000, ..Folding::PAGE });
+    assert!(of_type(&events, "output").count() < 20);
+    assert_eq!(column(&events, "problem", "warning"), json!([true, false]));
+    assert_eq!(column(&events, "end", "ending"), json!(["limit"]));
+}
+
+#[test]
+fn a_delegating_yield_shows_the_value_that_it_passes_on() {
+    let events = trace("[...function* () { yield* [7]; }()]");
+    assert_eq!(
+        (column(&events, "suspend", "waits"), column(&events, "suspend", "value")),
+        (json!(["[7]"]), json!(["7"]))
+    );
 }
 
 #[test]

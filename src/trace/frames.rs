@@ -7,8 +7,8 @@ use loopscope_grammar::ast;
 use super::closures::{Copies, SuspendedCall};
 use super::event::{Event, FrameKind, Pop, Push, Span, Variable};
 use super::folding::Extent;
-use super::labels;
 use super::recorder::Recorder;
+use super::{labels, preview};
 use crate::event_loop::Place;
 use crate::heap::{Gc, Instance, Value};
 use crate::interpreter::{Code, Coroutine, Visible};
@@ -56,7 +56,9 @@ impl Recorder {
         if self.count_step(vm) {
             return self.push(vm, *activation, code, resumed.is_some(), suspended);
         }
-        self.fold.iter_mut().for_each(|fold| fold.calls += 1);
+        if let Some(fold) = &mut self.fold {
+            fold.calls += 1;
+        }
         if let Some(call) = suspended.filter(|_| !self.is_cut()) {
             self.emit(Event::Free { closures: &[], cells: &[], calls: &[call.id] });
         }
@@ -113,7 +115,7 @@ impl Recorder {
         let Some(frame) = self.frames.pop_if(|frame| frame.depth == depth) else { return };
         if !self.is_cut() {
             self.refresh_touched_cells(vm, &frame);
-            self.show_page_if_changed(vm);
+            self.show_page_between_steps(vm);
         }
         let result = result.filter(|result| !frame.is_suspending && !result.is_ok_and(Value::is_undefined));
         let result = result.map(|result| result.map(|it| self.preview(vm, it)).map_err(|it| self.preview(vm, it)));
@@ -128,8 +130,10 @@ impl Recorder {
             return;
         };
         self.update_variables(vm, variables);
-        self.show_page_if_changed(vm);
-        self.frames.last_mut().into_iter().for_each(|frame| (frame.statement, frame.last_loop) = (span, None));
+        self.show_page_between_steps(vm);
+        if let Some(frame) = self.frames.last_mut() {
+            (frame.statement, frame.last_loop) = (span, None);
+        }
         let at = self.span(code.source(), span);
         self.emit(Event::Step { at });
     }
@@ -159,7 +163,9 @@ impl Recorder {
     }
 
     pub(super) fn enter_loop(&mut self, head: ast::Span) {
-        self.frames.last_mut().into_iter().for_each(|frame| frame.loops.push((head, 0)));
+        if let Some(frame) = self.frames.last_mut() {
+            frame.loops.push((head, 0));
+        }
     }
 
     pub(super) fn start_round(&mut self, vm: &Vm, variables: &[Visible]) {
@@ -178,7 +184,8 @@ impl Recorder {
     pub(super) fn leave_loop(&mut self, vm: &Vm) {
         self.unfold_after(vm, Extent::Loop);
         if let Some(frame) = self.frames.last_mut() {
-            frame.last_loop = frame.last_loop.or(frame.loops.pop().map(|(head, _)| head));
+            let head = frame.loops.pop().map(|(head, _)| head);
+            frame.last_loop = frame.last_loop.or(head);
         }
     }
 
@@ -195,7 +202,12 @@ impl Recorder {
             self.refresh_touched_cells(vm, &frame);
             let span = at.unwrap_or(frame.last_loop.unwrap_or(frame.statement));
             let text = &code.source().text[span.start as usize..span.end as usize];
-            let waits = match text.strip_prefix("await").or(text.strip_prefix("yield")) {
+            let operand_text = text.strip_prefix("await").or(text.strip_prefix("yield"));
+            let delegate = operand_text.and_then(|operand| operand.trim_start().strip_prefix('*'));
+            // A plain generator's `yield*` hands on the inner iterator's whole result.
+            let result = operand.as_object().filter(|_| delegate.is_some() && !code.is_async());
+            let operand = result.and_then(|result| preview::stored(vm, result, "value")).unwrap_or(operand);
+            let waits = match delegate.or(operand_text) {
                 Some(operand) => labels::one_line(operand),
                 None if text.starts_with("for") => "the iterator's next value".to_owned(),
                 None => labels::one_line(text),

@@ -114,7 +114,7 @@ impl Recorder {
         self.items.tasks.insert(id, pending);
     }
 
-    pub(super) fn give_thread(&mut self, task: &Task, is_last_step: bool) {
+    pub(super) fn note_pool_step(&mut self, task: &Task, is_last_step: bool) {
         if let Some(pending) = self.items.tasks.get_mut(&task.id) {
             pending.has_more_steps = !is_last_step;
         }
@@ -123,8 +123,12 @@ impl Recorder {
     pub(super) fn delay(&mut self, task: &Task, due: Time) {
         let Items { tasks, deadlines, task_queue, threads, .. } = &mut self.items;
         let Some(pending) = tasks.get_mut(&task.id).filter(|pending| pending.item.api.is_some()) else { return };
-        pending.item.due.replace(Moment(due)).inspect(|old| _ = deadlines.remove(&(old.0, task.id)));
-        deadlines.extend((!pending.has_more_steps).then_some((due, task.id)));
+        if let Some(Moment(old)) = pending.item.due.replace(Moment(due)) {
+            deadlines.remove(&(old, task.id));
+        }
+        if !pending.has_more_steps {
+            deadlines.insert((due, task.id));
+        }
         task_queue.remove(&task.id);
         pending.is_waiting = true;
         let thread = (pending.item.api == Some(Api::Pool)).then(|| {
@@ -157,7 +161,9 @@ impl Recorder {
 
     fn take_task(&mut self, task: TaskId) -> Option<Pending> {
         let pending = self.items.tasks.remove(&task)?;
-        pending.item.due.inspect(|due| _ = self.items.deadlines.remove(&(due.0, task)));
+        if let Some(Moment(due)) = pending.item.due {
+            self.items.deadlines.remove(&(due, task));
+        }
         self.items.task_queue.remove(&task);
         self.items.threads.iter_mut().filter(|(served, _)| *served == task).for_each(|(_, end)| *end = Time::ZERO);
         Some(pending)
@@ -184,23 +190,21 @@ impl Recorder {
 
     pub(super) fn start_job(&mut self, vm: &Vm) {
         self.wake_dormant_item();
-        self.show_page_if_changed(vm);
+        self.show_page_between_steps(vm);
         let Some(pending) = self.items.microtasks.pop_front() else { return };
         self.items.running.push(Running { id: pending.item.id, kind: Kind::Microtask, steps: 0 });
         self.start(&pending);
     }
 
     pub(super) fn wake_dormant_item(&mut self) {
-        if self.items.dormant.is_none() {
-            return;
-        }
+        let Some(mut pending) = self.items.dormant.take() else { return };
         let id = self.next_item_id();
-        self.items.running.last_mut().into_iter().for_each(|running| running.id = id);
-        if let Some(mut pending) = self.items.dormant.take() {
-            pending.item.id = id;
-            self.emit(Event::Schedule(&pending.item));
-            self.start(&pending);
+        pending.item.id = id;
+        if let Some(running) = self.items.running.last_mut() {
+            running.id = id;
         }
+        self.emit(Event::Schedule(&pending.item));
+        self.start(&pending);
     }
 
     fn start(&mut self, pending: &Pending) {
@@ -217,7 +221,7 @@ impl Recorder {
             return;
         }
         self.unfold_after(vm, Extent::Item(self.items.running.len()));
-        self.show_page(vm);
+        self.show_page_if_affordable(vm);
         let Some(running) = self.items.running.pop() else { return };
         self.items.last_finish = self.now;
         if self.items.dormant.take().is_none() {

@@ -6,6 +6,7 @@ use super::event::{Api, Item, Kind, Listen, Moment, Span};
 use super::recorder::Recorder;
 use super::{page, preview};
 use crate::builtins::promise::Reaction;
+use crate::counts::grouped;
 use crate::event_loop::{Listener, Place, Task, TaskKind, Time};
 use crate::heap::{Gc, Instance, Value};
 use crate::hosts::scenario::Action;
@@ -17,7 +18,10 @@ use crate::runtime::{Job, Vm};
 use crate::stack::Activation;
 
 const LONGEST_LABEL: usize = 60;
+const LONGEST_URL: usize = 200;
 const ANONYMOUS: &str = "(anonymous)";
+/// The label of an item that runs none of the program's code.
+const BUILT_IN: &str = "work of a built-in";
 
 impl Recorder {
     pub(super) fn describe_task(&mut self, vm: &Vm, task: &Task) -> Item {
@@ -32,7 +36,7 @@ impl Recorder {
                 Kind::Render => "draw a frame".to_owned(),
                 Kind::Input => self.next_user_action(vm).unwrap_or_else(|| "standard input".to_owned()),
                 Kind::Lifecycle => "an event of the host's own".to_owned(),
-                _ => call.clone().unwrap_or_else(|| "work of a built-in".to_owned()),
+                _ => call.clone().unwrap_or_else(|| BUILT_IN.to_owned()),
             };
             (label, None)
         });
@@ -79,14 +83,14 @@ impl Recorder {
     pub(super) fn describe_job(&mut self, vm: &Vm, job: Job) -> (Item, &'static str) {
         let is_from_loader = self.frames.is_empty() && self.items.is_in_script();
         let plain = |label: &str| new_item(Kind::Microtask, label.to_owned());
-        let mut calling = |callback: Value, otherwise: &str| match self.label_of(vm, callback) {
+        let mut calling = |callback: Value| match self.label_of(vm, callback) {
             Some((label, code)) => Item { code, ..plain(&label) },
-            None => plain(otherwise),
+            None => plain(BUILT_IN),
         };
         let (mut item, cause) = match job {
-            Job::Callback(callback) => (calling(callback.into(), "work of a built-in"), "It is next in the queue"),
+            Job::Callback(callback) => (calling(callback.into()), "It is next in the queue"),
             Job::Host(..) if is_from_loader => (plain("run the module"), "The module has loaded"),
-            Job::Host(..) => (plain("work of a built-in"), "It is next in the queue"),
+            Job::Host(..) => (plain(BUILT_IN), "It is next in the queue"),
             Job::FollowThenable { .. } => {
                 (plain("call then() on the result"), "A promise was resolved with another, which it must now follow")
             }
@@ -96,7 +100,7 @@ impl Recorder {
                     Reaction::Then { on_fulfilled, on_rejected, .. } => {
                         let handler = if outcome.is_ok() { on_fulfilled } else { on_rejected };
                         match handler {
-                            Some(handler) => calling(handler.into(), "work of a built-in"),
+                            Some(handler) => calling(handler.into()),
                             None if outcome.is_ok() => plain("pass the value down the chain"),
                             None => plain("pass the rejection down the chain"),
                         }
@@ -105,7 +109,7 @@ impl Recorder {
                     Reaction::Resume { body, .. } => self.resuming(Some(body)),
                     Reaction::ResumeGenerator(generator) => self.resuming(generator.body()),
                     Reaction::Element(..) => plain("collect a result for Promise.all or its kin"),
-                    Reaction::Native(..) => plain("work of a built-in"),
+                    Reaction::Native(..) => plain(BUILT_IN),
                 };
                 (item, cause)
             }
@@ -116,7 +120,7 @@ impl Recorder {
 
     fn resuming(&mut self, body: Option<Instance<Coroutine>>) -> Item {
         let Some((body, code)) = body.and_then(|body| Some((body, own_code(body.function().into())?))) else {
-            return new_item(Kind::Microtask, "work of a built-in".to_owned());
+            return new_item(Kind::Microtask, BUILT_IN.to_owned());
         };
         let name =
             if code.is_top_level() { self.sources.relative_name(&code.source().name) } else { function_name(&code) };
@@ -127,7 +131,7 @@ impl Recorder {
 
     /// `None` for a listener that the library adds for its own ends.
     pub(super) fn describe_listener(&mut self, vm: &Vm, listener: Listener) -> Option<Listen> {
-        let event = listener.event.as_string()?.to_string();
+        let event = one_line(&listener.event.as_string()?.to_string());
         let (label, code) = match listener.callback {
             callback if callback.is_callable() => self.label_of(vm, callback)?,
             callback if callback.is_null() => (format!("its on{event} attribute"), None),
@@ -159,7 +163,7 @@ fn new_item(kind: Kind, label: String) -> Item {
 pub fn describe_wait(item: &mut Item, task: &Task, now: Time, due: Time) {
     item.due = Some(Moment(due));
     // A task has no address yet when it is made.
-    item.detail = url_of(task).or(item.detail.take());
+    item.detail = url_of(task).map(|url| cut_after(url, LONGEST_URL)).or(item.detail.take());
     if item.api.is_none() {
         let function = if item.kind == Kind::Interval { "setInterval" } else { "setTimeout" };
         let delay = due.saturating_sub(now).as_nanos().div_ceil(1_000_000) as u64;
@@ -212,16 +216,14 @@ fn name_at_call(vm: &Vm) -> Option<String> {
 /// Joins the lines, and cuts off what is too long.
 pub fn one_line(code: &str) -> String {
     let start = &code[..code.floor_char_boundary(16 * LONGEST_LABEL)];
-    let mut line = start.split_whitespace().collect::<Vec<_>>().join(" ");
-    if let Some((end, _)) = line.char_indices().nth(LONGEST_LABEL) {
-        line.replace_range(end.., "…");
-    }
-    line
+    cut_after(start.split_whitespace().collect::<Vec<_>>().join(" "), LONGEST_LABEL)
 }
 
-/// As in `1,012`.
-pub fn grouped(number: u64) -> String {
-    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+fn cut_after(mut text: String, length: usize) -> String {
+    if let Some((end, _)) = text.char_indices().nth(length) {
+        text.replace_range(end.., "…");
+    }
+    text
 }
 
 /// In whole milliseconds, as `Date.now()` counts.

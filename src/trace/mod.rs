@@ -1,7 +1,7 @@
 //! Tells what the stack, the queues and the clock did. `docs/trace.md` describes what it writes.
 //!
 //! The `tracer` hears from the interpreter's probes and from the event loop. It hands each report to the `recorder`,
-//! which makes an [`Event`] of it, and one of the `formats` turns that into bytes.
+//! which makes an `event` of it, and one of the `formats` turns that into bytes.
 //!
 //! ```
 //! use std::rc::Rc;
@@ -26,6 +26,7 @@ mod items;
 mod labels;
 mod page;
 mod preview;
+mod printing;
 mod reasons;
 mod recorder;
 mod sources;
@@ -35,7 +36,6 @@ use std::io::{self, Write};
 use std::rc::Rc;
 use std::sync::Arc;
 
-pub use event::Event;
 pub use folding::Folding;
 pub use formats::Format;
 

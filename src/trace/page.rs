@@ -27,24 +27,20 @@ pub struct Page {
 }
 
 impl Recorder {
-    /// Between the steps of an item.
-    pub(super) fn show_page_if_changed(&mut self, vm: &Vm) {
+    pub(super) fn show_page_between_steps(&mut self, vm: &Vm) {
         if self.fold.is_none() && self.page.nodes_read < GENEROUS_NODES {
+            self.show_page_if_affordable(vm);
+        }
+    }
+
+    pub(super) fn show_page_if_affordable(&mut self, vm: &Vm) {
+        let is_affordable = self.page.nodes_read < 2 * GENEROUS_NODES + self.event_count;
+        if is_affordable && self.host == HostKind::Browser && !self.is_cut() {
             self.show_page(vm);
         }
     }
 
     pub(super) fn show_page(&mut self, vm: &Vm) {
-        if self.host != HostKind::Browser || self.is_cut() {
-            return;
-        }
-        let is_affordable = self.page.nodes_read < 2 * GENEROUS_NODES + self.event_count;
-        if is_affordable {
-            self.show_final_page(vm);
-        }
-    }
-
-    pub(super) fn show_final_page(&mut self, vm: &Vm) {
         let Some(document) = dom::document(vm).filter(|_| self.page.version != dom::version(vm)) else { return };
         self.page.version = dom::version(vm);
         let mut reader = Reader { nodes_left: MOST_NODES, is_cut: false };

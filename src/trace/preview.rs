@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use super::page;
 use super::sources::Sources;
+use super::{labels, page};
 use crate::builtins::collections::{Map, Set};
 use crate::builtins::promise::Promise;
 use crate::builtins::proxy::Proxy;
@@ -51,7 +51,7 @@ impl Preview<'_> {
                 self.put(format_args!("String({})", string.len()))
             }
             Unpacked::String(string) => self.put(format_args!("'{}'", self.shorten(string))),
-            Unpacked::Symbol(symbol) => self.put(PropertyKey::from(symbol)),
+            Unpacked::Symbol(symbol) => self.put(labels::one_line(&PropertyKey::from(symbol).to_string())),
             Unpacked::BigInt(number) if number.bits() > MOST_BIGINT_BITS => self.put("BigInt(…)"),
             Unpacked::BigInt(number) => self.put(format_args!("{}n", *number)),
             Unpacked::Object(object) => self.object(object, is_open),
@@ -78,10 +78,8 @@ impl Preview<'_> {
         let data = object.erased_data().map(|data| data.class_name());
         if object.class() == Class::ClassConstructor || Value::from(object).is_callable() {
             let kind = if object.class() == Class::ClassConstructor { "class" } else { "ƒ" };
-            return self.put(format_args!(
-                "{kind}{}",
-                name_of_function(self.vm, object).map_or(String::new(), |name| format!(" {name}"))
-            ));
+            let name = name_of_function(self.vm, object).map(|name| format!(" {name}")).unwrap_or_default();
+            return self.put(format_args!("{kind}{name}"));
         }
         if object.class() == Class::Array {
             return self.array(object, is_open);
@@ -168,7 +166,8 @@ impl Preview<'_> {
     }
 }
 
-fn stored(vm: &Vm, object: Object, name: &str) -> Option<Value> {
+/// An own data property.
+pub fn stored(vm: &Vm, object: Object, name: &str) -> Option<Value> {
     object.stored_value(vm.heap.intern_str(name))
 }
 

@@ -6,27 +6,29 @@ use jiff::Timestamp;
 use loopscope_grammar::ast;
 
 use super::closures::Closures;
-use super::event::{Event, Header, Moment, Problem, Span};
+use super::event::{Event, Header, Moment, Span};
 use super::folding::{ActiveFold, Folding};
 use super::formats::Encoder;
 use super::frames::Frame;
 use super::items::Items;
 use super::page::Page;
+use super::printing::Printing;
 use super::sources::Sources;
 use super::{Options, preview};
+use crate::Outcome;
 use crate::event_loop::{self, ClockKind, EventLoop, Time};
 use crate::heap::Value;
 use crate::hosts::{HostKind, Program, Settings};
 use crate::interpreter::Source;
 use crate::runtime::{Activity, Vm};
-use crate::system::Stream;
-use crate::{Ending, Outcome};
+
+/// Of the JSON lines. New types of event and new keys leave it as it is.
+const VERSION: u32 = 1;
 
 pub struct Recorder {
     /// What has been encoded and not yet handed to the writer.
     pub bytes: Vec<u8>,
-    /// Whether the next output is a diagnostic of ours.
-    pub awaits_diagnostic: bool,
+    pub printing: Printing,
     encoder: Box<dyn Encoder>,
     pub(super) event_count: u64,
     pub(super) now: Time,
@@ -45,7 +47,7 @@ impl Recorder {
     pub fn new(program: &Program, settings: &Settings, options: Options) -> Recorder {
         let mut recorder = Recorder {
             bytes: Vec::new(),
-            awaits_diagnostic: false,
+            printing: Printing::default(),
             encoder: options.format.encoder(),
             event_count: 0,
             now: Time::ZERO,
@@ -60,7 +62,7 @@ impl Recorder {
         };
         let header = Header {
             format: "loopscope-trace",
-            version: 1,
+            version: VERSION,
             host: if settings.host == HostKind::Node { "node" } else { "browser" },
             entry: &recorder.sources.relative_name(&program.source.name),
             seed: settings.seed.to_string(),
@@ -98,19 +100,12 @@ impl Recorder {
         let is_first_due = matches!(event, Delayed { task, due } if self.set_first_due(task, due));
         self.advance(vm, now);
         match event {
-            Reported { title, place, is_warning } => {
-                let at = place.filter(|(source, ..)| !source.is_internal);
-                let at =
-                    at.map(|(source, start, end)| self.span(source, ast::Span { start, end: end.unwrap_or(start) }));
-                let text = &self.sources.without_folder(title);
-                self.emit(Event::Problem(Problem { text, at, warning: is_warning }));
-                self.awaits_diagnostic = true;
-            }
+            Reported { title, place, is_warning } => self.report(title, place, is_warning),
             Finished(_) => self.finish_item(vm),
             _ if self.is_cut() || is_first_due => {}
             Scheduled { task, .. } => self.schedule(vm, task),
             Delayed { task, due } => self.delay(task, due),
-            Pooled { task, is_last_step } => self.give_thread(task, is_last_step),
+            Pooled { task, is_last_step } => self.note_pool_step(task, is_last_step),
             Cancelled(task) => self.cancel(task),
             Started(task) => self.start_task(vm, task),
             Phase(name) => self.items.next_phase = Some(name),
@@ -119,28 +114,13 @@ impl Recorder {
         }
     }
 
-    pub fn print(&mut self, stream: Stream, bytes: &[u8]) {
-        let mut text = String::from_utf8_lossy(bytes);
-        if std::mem::take(&mut self.awaits_diagnostic) {
-            text = self.sources.without_folder(&text).into();
-        }
-        self.announce_task();
-        self.emit(Event::Output { stream: if stream == Stream::Stdout { "stdout" } else { "stderr" }, text: &text });
-    }
-
     pub fn end(&mut self, vm: &Vm, outcome: &Outcome) {
         self.advance(vm, EventLoop::of(vm).now(vm));
         self.unfold(vm);
-        self.show_final_page(vm);
+        self.show_page(vm);
         self.report_dropped_frames();
-        let ending = match outcome.ending {
-            Ending::Ok => "ok",
-            Ending::Error => "error",
-            Ending::Stuck => "stuck",
-            Ending::Limit => "limit",
-        };
         let message = &self.sources.without_folder(&outcome.message);
-        self.emit(Event::End { ending, exit: outcome.exit_code, message });
+        self.emit(Event::End { ending: outcome.ending.name(), exit: outcome.exit_code, message });
     }
 
     /// Moves on to `now`, by way of whatever has fallen due since the last report.

@@ -98,7 +98,7 @@ impl<W: Write + 'static> Chooser for Tracer<W> {
 
 impl<W: Write + 'static> Output for Tracer<W> {
     fn write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
-        if self.recorder.borrow().awaits_diagnostic {
+        if self.recorder.borrow().printing.awaits_diagnostic {
             self.diagnostics.write(stream, bytes).ok();
         }
         self.record(|recorder| recorder.print(stream, bytes));

@@ -6,9 +6,10 @@ use std::io::Write;
 use rustc_hash::FxHashMap;
 
 use super::Encoder;
+use crate::counts::counted;
 use crate::event_loop::Time;
 use crate::trace::event::{Api, Event, FrameKind, Header, Item, Kind, Moment, Pop, Push, Span, Start};
-use crate::trace::labels::{clock_time, grouped};
+use crate::trace::labels::clock_time;
 
 #[derive(Default)]
 pub struct Story {
@@ -205,8 +206,4 @@ pub fn noun(kind: Kind) -> &'static str {
         Kind::Idle => "idle callback",
         Kind::Lifecycle => "task",
     }
-}
-
-fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
