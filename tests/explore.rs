@@ -135,6 +135,63 @@ fn a_token_fits_only_its_program() {
     }
 }
 
+/// Users keep tokens in their own tests. These are from the first version, and must never be refreshed.
+#[test]
+fn stored_tokens_still_replay() {
+    let late_reply = "fetch('http://h/range').then(() => setTimeout(say('a'), 30)); setTimeout(say('b'), 100)";
+    for (host, code, token, expected) in [
+        ("node", "setTimeout(say('a')); setImmediate(say('b'))", "sACi6AEBAKo", "b\na\n"),
+        ("node", "setTimeout(say('a'), 10); setTimeout(say('b'), 8)", "sAC3IgHQD-8", "a\nb\n"),
+        ("node", late_reply, "sADyIgK4jgOb", "b\na\n"),
+        ("node", "for (const name of 'ab') require('fs').stat('.', say(name))", "sACMlwMAAf8", "b\na\n"),
+        ("node", "for (const name of 'ab') setTimeout(say(name), Math.random() * 1000)", "sAIAJQ", "a\nb\n"),
+        ("browser", "for (const name of 'ab') fetch('http://h/').then(say(name))", "sADJPwAB-g", "b\na\n"),
+    ] {
+        let folder = folder_with("explore-stored", &format!("const say = (text) => () => console.log(text);\n{code}"));
+        let replay = run_in(&folder, &["main.js", "--host", host, "--schedule", token], "");
+        assert_eq!((replay.code, replay.stdout.as_str()), (0, expected), "{code}\n{}", replay.stderr);
+    }
+}
+
+#[test]
+fn a_token_that_cannot_be_read_says_why() {
+    for (token, reason) in [("sADJPwAB", "only a part"), ("sADJPwAC-g", "not a token"), ("sQDJPwAB2w", "later version")]
+    {
+        let replay = run_in(&folder_with("explore-unreadable", ""), &["main.js", "--schedule", token], "");
+        assert!(replay.code == 2 && replay.stderr.contains(reason), "{}", replay.stderr);
+    }
+}
+
+#[test]
+fn what_a_built_in_reads_on_its_own_is_in_the_race() {
+    const START: &str = "const list = [1], nested = [list], object = {}; let result;
+        process.on('exit', () => console.log(result));";
+    for (write, read) in [
+        ("list.push(2)", "nested.flat()"),
+        ("list.push(2)", "[0].flatMap(() => list)"),
+        ("list.push(2)", "JSON.stringify(new class { toJSON() { return list; } })"),
+        ("list.push(2)", "JSON.stringify({ get key() { return list; } })"),
+        ("list.push(2)", "JSON.stringify(0, (key, value) => key ? value : list)"),
+        ("list.push(2)", "new Map(nested.values())"),
+        ("list.push(2)", "Object.fromEntries(function* () { yield list; }())"),
+        ("list.push(2)", "Object.fromEntries({ [Symbol.iterator]: () => nested.values() })"),
+        ("object.valueOf = () => 1", "object + 1"),
+        ("object.then = (resolve) => resolve(1)", "(await object) === 1"),
+    ] {
+        let race = format!(
+            "fetch('http://h/').then(() => {{ {write} }}); fetch('http://h/').then(async () => {{ result = {read} }})"
+        );
+        assert_eq!(outputs(&folder_with("explore-reads", &format!("{START}{race}")), &["main.js"]).len(), 2, "{read}");
+    }
+}
+
+#[test]
+fn printing_for_ever_is_a_limit() {
+    let program = "const text = 'x'.repeat(1e6); for (;;) console.error(text)";
+    let finished = run_in(&folder_with("explore-flood", program), &["explore", "main.js"], "");
+    assert!(finished.code == 1 && finished.stdout.contains("It hits a limit: stopped after printing"));
+}
+
 #[test]
 fn writes_stay_off_the_disk() {
     let program = "const fs = require('fs'); for (const text of 'ab') fs.appendFile('log', text, () => {});

@@ -10,7 +10,8 @@ use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 
 use super::{Alternative, Chooser, Moment, Race, Task, Time};
 
-/// The first byte of a token. It spells an `s`, so that no token looks like an option.
+/// The first byte of a token. It spells an `s`, so that no token looks like an option. Users store tokens, so a change
+/// to their layout or to the fingerprint takes the next number.
 const VERSION: u8 = 0xb0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -59,14 +60,21 @@ impl FromStr for Schedule {
     type Err = &'static str;
 
     fn from_str(token: &str) -> Result<Schedule, Self::Err> {
-        decode(token).ok_or("this is not a token that `loopscope explore` printed")
+        const DAMAGED: &str = "this is not a token that `loopscope explore` printed, or only a part of one";
+        let bytes = BASE64_URL_SAFE_NO_PAD.decode(token).map_err(|_| DAMAGED)?;
+        let (_, body) = bytes.split_last().filter(|(sum, body)| **sum == checksum(body)).ok_or(DAMAGED)?;
+        match body {
+            [VERSION, numbers @ ..] => decode(numbers).ok_or(DAMAGED),
+            [version, ..] if *version > VERSION => Err(
+                "this token is from a later version of loopscope; upgrade, or run `loopscope explore` for a new one",
+            ),
+            _ => Err(DAMAGED),
+        }
     }
 }
 
-fn decode(token: &str) -> Option<Schedule> {
-    let bytes = BASE64_URL_SAFE_NO_PAD.decode(token).ok()?;
-    let (_, body) = bytes.split_last().filter(|(sum, body)| **sum == checksum(body))?;
-    let numbers: Vec<u64> = (body.strip_prefix(&[VERSION])?.split_inclusive(|byte| *byte < 0x80))
+fn decode(bytes: &[u8]) -> Option<Schedule> {
+    let numbers: Vec<u64> = (bytes.split_inclusive(|byte| *byte < 0x80))
         .map(|digits| digits.iter().rev().fold(0, |number, digit| number << 7 | u64::from(digit & 0x7f)))
         .collect();
     let ([seed, fingerprint], rest) = numbers.split_first_chunk()?;
@@ -78,6 +86,7 @@ fn decode(token: &str) -> Option<Schedule> {
 }
 
 /// Gives a schedule's answers, and the usual one to every other question.
+#[derive(Default)]
 pub struct Replay {
     departures: Vec<Departure>,
     /// `None` while exploring, where the answers are known to fit.
@@ -96,8 +105,7 @@ impl Replay {
     }
 
     pub fn unchecked(departures: Vec<Departure>) -> Replay {
-        let (asked, taken, fingerprint, is_lost) = Default::default();
-        Replay { departures, expected: None, listener: None, asked, taken, fingerprint, is_lost }
+        Replay { departures, ..Replay::default() }
     }
 
     /// Whether the run has asked the questions that the schedule answers.

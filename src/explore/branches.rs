@@ -8,10 +8,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::conflicts::Conflicts;
 use super::footprints::Footprints;
-use super::history::{History, Offer, Question, Step, StepId, Subject, Wait};
+use super::history::{History, MILLISECOND, Offer, Question, Step, StepId, Subject, Wait};
 use crate::event_loop::{Departure, Race, TaskKind, Time};
 
-const MILLISECOND: Time = Time::from_millis(1);
 /// A wait of up to this long is as good as "whenever".
 const OPEN_ENDED: Time = Time::from_secs(60);
 /// Looking at more steps than this for one run would take longer than many runs.

@@ -56,30 +56,29 @@ impl Identities {
 /// Each step that others overtook, with the last of those that it has anything to do with.
 pub fn describe(usual: &History, history: &History, conflicts: Option<&Conflicts>) -> Vec<String> {
     let mut identities = Identities::default();
-    let usual_turns: FxHashMap<_, _> = identities.of(usual).into_iter().zip(&usual.steps).collect();
-    let identities = identities.of(history);
+    let usual_steps: FxHashMap<_, _> = identities.of(usual).into_iter().zip(&usual.steps).collect();
     // A step that never ran comes after all that did.
-    let usual_turn = |step: StepId| Some(usual_turns.get(&identities[step])?.turn.unwrap_or(usize::MAX));
+    let usual_turn = |identity| Some(usual_steps.get(&identity)?.turn.unwrap_or(usize::MAX));
+    let usual_turns: Vec<_> = identities.of(history).into_iter().map(usual_turn).collect();
     let turn = |step: StepId| history.steps[step].turn.unwrap_or(usize::MAX);
-    let mut tasks: Vec<_> = (0..history.steps.len()).filter(|&step| history.steps[step].wait != Wait::Join).collect();
-    tasks.sort_by_key(|&step| turn(step));
+    let tasks = (0..history.steps.len()).filter(|&step| history.steps[step].wait != Wait::Join);
+    let mut by_turn: Vec<_> = tasks.clone().collect();
+    by_turn.sort_by_key(|&step| turn(step));
 
     let (mut causes, mut explained) = (Vec::new(), vec![false; history.steps.len()]);
-    let mut by_origin = tasks.clone();
-    by_origin.sort_unstable();
-    for late in by_origin {
+    for late in tasks {
         // What a late step leads to is late for the same reason.
         explained[late] = history.steps[late].parents.iter().any(|&parent| explained[parent]);
         let overtakes = |&&early: &&StepId| {
             turn(early) < turn(late)
-                && usual_turn(late).zip(usual_turn(early)).is_some_and(|(late, early)| late < early)
+                && usual_turns[late].zip(usual_turns[early]).is_some_and(|(late, early)| late < early)
                 && conflicts.is_none_or(|conflicts| conflicts.families_meet(early, late))
         };
         if explained[late] || causes.len() == MOST_CAUSES {
             continue;
         }
         let is_rival = |&&early: &&StepId| conflicts.is_none_or(|conflicts| conflicts.are_in_race(early, late));
-        let overtaking = tasks.iter().rev().filter(overtakes);
+        let overtaking = by_turn.iter().rev().filter(overtakes);
         if let Some(&early) = overtaking.clone().find(is_rival).or(overtaking.clone().next_back()) {
             explained[late] = true;
             causes.push(sentence(history, late, early));

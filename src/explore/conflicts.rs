@@ -3,12 +3,11 @@
 use fixedbitset::FixedBitSet;
 
 use super::footprints::{Footprints, Use};
-use super::history::{History, Step, StepId, Wait};
+use super::history::{History, MILLISECOND, Step, StepId, Wait};
 use crate::event_loop::{TaskKind, Time};
 
 /// The tables are square, so a longer run is searched without skipping.
 const MOST_STEPS: usize = 1000;
-const MILLISECOND: Time = Time::from_millis(1);
 
 pub struct Conflicts {
     /// For each step, those that it is in a race with.

@@ -9,7 +9,7 @@ use crate::builtins::collections::{Map, Set};
 use crate::builtins::promise::Promise;
 use crate::builtins::regexp::RegExp;
 use crate::event_loop::Task;
-use crate::heap::{Class, Flags, Object, PropertyKey, Value};
+use crate::heap::{Attributes, Class, Flags, Object, PropertyKey, Value};
 use crate::runtime::{Mode, Touch, Vm};
 use crate::trace_fields;
 
@@ -191,13 +191,13 @@ impl Footprints {
         object.prototypes().for_each(|prototype| self.note_object(prototype, Use::READ));
     }
 
-    /// Reads all that can be reached from `roots` without calling a function.
+    /// Reads all that can be reached from `roots`.
     pub(super) fn reach(&mut self, roots: &[Value]) {
         let mut found: Vec<Value> = roots.to_vec();
         let mut seen = FxHashSet::default();
         while let Some(value) = found.pop().filter(|_| self.is_recording()) {
             let Some(object) = value.as_object().filter(|&object| seen.insert(object)) else { continue };
-            if seen.len() > MOST_REACHED {
+            if seen.len() > MOST_REACHED || self.hides_values(object) {
                 return self.touch_everything();
             }
             self.whole(object, Mode::Read);
@@ -210,5 +210,21 @@ impl Footprints {
                 found.extend(set.entries().map(|(key, _)| key));
             }
         }
+    }
+
+    /// Whether it can hand a reader values that it does not hold: as an iterator, by a getter, or by a method of the
+    /// program's that built-ins call unasked, such as `toJSON`, `Symbol.iterator` or `inspect.custom`.
+    fn hides_values(&self, object: Object) -> bool {
+        let is_iterator = self.fresh_iterators.contains(&object)
+            || object.erased_data().is_some_and(|data| data.class_name() == "Generator");
+        let has_getter =
+            object.shape().properties().any(|(.., own)| own.contains(Attributes::ACCESSOR | Attributes::ENUMERABLE));
+        let has_method = |holder: Object| {
+            holder.shape().properties().any(|(slot, key, _)| {
+                let code = holder.slot(slot).get().as_object().and_then(|function| function.code());
+                code.is_some_and(|code| !code.source().is_internal) && (key.as_symbol().is_some() || key.is("toJSON"))
+            })
+        };
+        is_iterator || has_getter || has_method(object) || object.prototypes().any(has_method)
     }
 }

@@ -2,6 +2,8 @@
 
 use crate::event_loop::{Departure, Race, TaskKind, Time};
 
+pub const MILLISECOND: Time = Time::from_millis(1);
+
 /// An index into [`History::steps`]. A step's parents come before it.
 pub type StepId = usize;
 

@@ -36,7 +36,7 @@ use std::sync::Arc;
 
 pub use report::{Finding, Report, difference};
 pub use search::Search;
-pub use trial::{Plan, Trial};
+use trial::{Plan, Trial};
 
 use crate::event_loop::{ClockKind, Time};
 use crate::hosts::{Program, Settings};
@@ -87,14 +87,16 @@ impl Explorer {
     }
 
     /// `run_all` gives the trials of a batch in its order. `progress` is called after each.
-    pub fn explore_with(
+    fn explore_with(
         &self,
         run_all: impl Fn(Vec<Plan>) -> Vec<Trial>,
         progress: impl Fn(&Search),
         files: Rc<dyn Files>,
     ) -> Report {
         let mut search = Search::new(self.options, self.settings.seed);
-        while let Some(batch) = Some(search.next_batch()).filter(|batch| !batch.is_empty()) {
+        while let batch = search.next_batch()
+            && !batch.is_empty()
+        {
             run_all(batch).into_iter().for_each(|trial| search.absorb(trial));
             progress(&search);
         }

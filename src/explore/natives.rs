@@ -18,8 +18,9 @@ enum Effect {
     Nothing,
     /// Reads its `this` and its arguments.
     Reads,
-    /// Also reads all that they reach.
+    /// Reads all that its arguments reach.
     ReadsDeeply,
+    ReadsThisDeeply,
     WritesThis,
     WritesFirstArgument,
     /// One entry, if its `this` is a Map or a Set.
@@ -29,6 +30,7 @@ enum Effect {
     Unknown,
 }
 
+#[rustfmt::skip]
 fn effect_of(name: &str) -> Effect {
     match name {
         "then" | "catch" | "finally" | "resolve" | "reject" | "withResolvers" | "try" | "Promise" | "@@species"
@@ -36,168 +38,39 @@ fn effect_of(name: &str) -> Effect {
         | "nextTick" | "queueMicrotask" | "queueMessage" | "queueLoadingStep" | "submit" | "start" | "baseURL"
         | "getContext" | "@@hasInstance" => Effect::Nothing,
 
-        "all"
-        | "allSettled"
-        | "any"
-        | "race"
-        | "apply"
-        | "bind"
-        | "construct"
-        | "Object"
-        | "Array"
-        | "String"
-        | "Number"
-        | "Boolean"
-        | "BigInt"
-        | "Symbol"
-        | "Set"
-        | "WeakSet"
-        | "RegExp"
-        | "Error"
-        | "TypeError"
-        | "RangeError"
-        | "SyntaxError"
-        | "ReferenceError"
-        | "AggregateError"
-        | "ArrayBuffer"
-        | "Uint8Array"
-        | "DataView"
-        | "keys"
-        | "values"
-        | "entries"
-        | "@@iterator"
-        | "next"
-        | "return"
-        | "throw"
-        | "ownKeys"
-        | "hasOwn"
-        | "hasOwnProperty"
-        | "getPrototypeOf"
-        | "getOwnPropertyNames"
-        | "getOwnPropertySymbols"
-        | "getOwnPropertyDescriptor"
-        | "getOwnPropertyDescriptors"
-        | "isFrozen"
-        | "isPrototypeOf"
-        | "toString"
-        | "valueOf"
-        | "toJSON"
-        | "@@toPrimitive"
-        | "@@toStringTag"
-        | "from"
-        | "of"
-        | "at"
-        | "concat"
-        | "every"
-        | "some"
-        | "filter"
-        | "find"
-        | "findIndex"
-        | "findLast"
-        | "findLastIndex"
-        | "forEach"
-        | "map"
-        | "reduce"
-        | "reduceRight"
-        | "includes"
-        | "indexOf"
-        | "lastIndexOf"
-        | "join"
-        | "slice"
-        | "subarray"
-        | "toReversed"
-        | "toSorted"
-        | "toSpliced"
-        | "with"
-        | "size"
-        | "length"
-        | "buffer"
-        | "byteLength"
-        | "byteOffset"
-        | "parse"
-        | "charAt"
-        | "charCodeAt"
-        | "codePointAt"
-        | "fromCharCode"
-        | "fromCodePoint"
-        | "startsWith"
-        | "endsWith"
-        | "padStart"
-        | "padEnd"
-        | "repeat"
-        | "substring"
-        | "substr"
-        | "trim"
-        | "trimStart"
-        | "trimEnd"
-        | "toLowerCase"
-        | "toUpperCase"
-        | "toWellFormed"
-        | "normalize"
-        | "localeCompare"
-        | "split"
-        | "match"
-        | "matchAll"
-        | "replace"
-        | "replaceAll"
-        | "search"
-        | "test"
-        | "exec"
-        | "@@split"
-        | "@@match"
-        | "@@matchAll"
-        | "@@replace"
-        | "@@search"
-        | "flags"
-        | "source"
-        | "global"
-        | "toFixed"
-        | "toPrecision"
-        | "parseInt"
-        | "parseFloat"
-        | "isNaN"
-        | "isFinite"
-        | "isInteger"
-        | "isSafeInteger"
-        | "abs"
-        | "ceil"
-        | "floor"
-        | "round"
-        | "trunc"
-        | "sign"
-        | "max"
-        | "min"
-        | "pow"
-        | "sqrt"
-        | "imul"
-        | "getTime"
-        | "toISOString"
-        | "for"
-        | "description"
-        | "encodeURI"
-        | "decodeURI"
-        | "encodeURIComponent"
-        | "decodeURIComponent"
-        | "parseURL"
-        | "changeURL"
-        | "parseQuery"
-        | "encodeQueryPart"
-        | "percentDecode"
-        | "encodeText"
-        | "decodeText"
-        | "encode"
-        | "decode"
-        | "toBase64"
-        | "fromBase64"
-        | "toPath"
-        | "emit"
-        | "on"
-        | "once"
-        | "off" => Effect::Reads,
+        // Calling and constructing.
+        "all" | "allSettled" | "any" | "race" | "apply" | "bind" | "construct" | "Object" | "Array" | "String"
+        | "Number" | "Boolean" | "BigInt" | "Symbol" | "Set" | "WeakSet" | "RegExp" | "Error" | "TypeError"
+        | "RangeError" | "SyntaxError" | "ReferenceError" | "AggregateError" | "ArrayBuffer" | "Uint8Array" | "DataView"
+        // Iterating, reflecting and converting.
+        | "keys" | "values" | "entries" | "@@iterator" | "next" | "return" | "throw" | "ownKeys" | "hasOwn"
+        | "hasOwnProperty" | "getPrototypeOf" | "getOwnPropertyNames" | "getOwnPropertySymbols"
+        | "getOwnPropertyDescriptor" | "getOwnPropertyDescriptors" | "isFrozen" | "isPrototypeOf" | "toString"
+        | "valueOf" | "toJSON" | "@@toPrimitive" | "@@toStringTag"
+        // Arrays and buffers.
+        | "from" | "of" | "at" | "concat" | "every" | "some" | "filter" | "find" | "findIndex" | "findLast"
+        | "findLastIndex" | "forEach" | "map" | "reduce" | "reduceRight" | "includes" | "indexOf" | "lastIndexOf"
+        | "join" | "slice" | "subarray" | "toReversed" | "toSorted" | "toSpliced" | "with" | "size" | "length"
+        | "buffer" | "byteLength" | "byteOffset"
+        // Text and patterns.
+        | "parse" | "charAt" | "charCodeAt" | "codePointAt" | "fromCharCode" | "fromCodePoint" | "startsWith"
+        | "endsWith" | "padStart" | "padEnd" | "repeat" | "substring" | "substr" | "trim" | "trimStart" | "trimEnd"
+        | "toLowerCase" | "toUpperCase" | "toWellFormed" | "normalize" | "localeCompare" | "split" | "match"
+        | "matchAll" | "replace" | "replaceAll" | "search" | "test" | "exec" | "@@split" | "@@match" | "@@matchAll"
+        | "@@replace" | "@@search" | "flags" | "source" | "global"
+        // Numbers, dates and symbols.
+        | "toFixed" | "toPrecision" | "parseInt" | "parseFloat" | "isNaN" | "isFinite" | "isInteger" | "isSafeInteger"
+        | "abs" | "ceil" | "floor" | "round" | "trunc" | "sign" | "max" | "min" | "pow" | "sqrt" | "imul" | "getTime"
+        | "toISOString" | "for" | "description"
+        // URLs and encodings.
+        | "encodeURI" | "decodeURI" | "encodeURIComponent" | "decodeURIComponent" | "parseURL" | "changeURL"
+        | "parseQuery" | "encodeQueryPart" | "percentDecode" | "encodeText" | "decodeText" | "encode" | "decode"
+        | "toBase64" | "fromBase64" | "toPath"
+        // Those of `process`, which only call an emitter that is written in JavaScript.
+        | "emit" | "on" | "once" | "off" => Effect::Reads,
 
-        "stringify" | "flat" | "flatMap" | "fromEntries" | "Map" | "WeakMap" | "create" | "inspect" | "format" => {
-            Effect::ReadsDeeply
-        }
+        "stringify" | "fromEntries" | "Map" | "WeakMap" | "create" | "inspect" | "format" => Effect::ReadsDeeply,
+        "flat" => Effect::ReadsThisDeeply,
         "push" | "pop" | "shift" | "unshift" | "splice" | "sort" | "reverse" | "fill" | "copyWithin" | "clear" => {
             Effect::WritesThis
         }
@@ -248,6 +121,8 @@ impl Footprints {
             "require" if is_internal && call.callee().captures().is_empty() => Effect::Nothing,
             // The functions that settle a promise, or carry its outcome past a `finally`.
             "" if call.callee().captures().first().is_some_and(|first| is_of_promises(first.get())) => Effect::Nothing,
+            // It reads whatever the replacer returns.
+            "stringify" if call.arg(1).is_callable() => Effect::Unknown,
             "Date" if !call.args().is_empty() && call.new_target().is_some() => Effect::Reads,
             // For an event's time stamp, which hardly any program looks at.
             "now" if is_internal && !is_called_by_program(vm) => Effect::Uses(&[Place::Clock], Mode::Write),
@@ -265,6 +140,7 @@ impl Footprints {
                 objects.for_each(|object| self.whole(object, Mode::Read));
             }
             Effect::ReadsDeeply => self.reach(call.args()),
+            Effect::ReadsThisDeeply => self.reach(&[call.this()]),
             Effect::WritesThis => match this.filter(|this| this.class() != Class::Ordinary) {
                 Some(this) => self.whole(this, Mode::Write),
                 None => self.touch_everything(),

@@ -18,6 +18,8 @@ use crate::trace_fields;
 /// A run that is longer than this cannot be searched completely anyway.
 const MOST_QUESTIONS: usize = 20_000;
 const MOST_STEPS: usize = 20_000;
+/// Each question lists all that is pending, so these grow with the square of the operations in flight.
+const MOST_OFFERS: usize = 1_000_000;
 
 pub enum Steering {
     Along(Vec<Departure>),
@@ -25,17 +27,19 @@ pub enum Steering {
     Random(fastrand::Rng, u32),
 }
 
+#[derive(Default)]
 pub struct Recorder {
     replay: Replay,
     dice: Option<(RefCell<fastrand::Rng>, u32)>,
     host: HostKind,
     has_labels: bool,
-    pub history: RefCell<History>,
-    pub footprints: RefCell<Footprints>,
+    history: RefCell<History>,
+    footprints: RefCell<Footprints>,
     tasks: RefCell<FxHashMap<TaskId, Waiting>>,
     meetings: RefCell<Meetings>,
     current: Cell<Option<StepId>>,
     turns: Cell<usize>,
+    offers: Cell<usize>,
     era: Cell<u32>,
     queued_ticks: Cell<usize>,
     /// The time of the latest event.
@@ -59,26 +63,7 @@ impl Recorder {
             Steering::Along(departures) => (departures, None),
             Steering::Random(dice, odds) => (Vec::new(), Some((dice.into(), odds))),
         };
-        let (history, footprints, tasks, meetings, current, turns, era, queued_ticks, now, idle, lag) =
-            Default::default();
-        let replay = Replay::unchecked(departures);
-        Recorder {
-            replay,
-            dice,
-            host,
-            has_labels,
-            history,
-            footprints,
-            tasks,
-            meetings,
-            current,
-            turns,
-            era,
-            queued_ticks,
-            now,
-            idle,
-            lag,
-        }
+        Recorder { replay: Replay::unchecked(departures), dice, host, has_labels, ..Recorder::default() }
     }
 
     /// `is_abrupt` says that the program was ended, by an exit, an error or a limit.
@@ -165,7 +150,8 @@ impl Recorder {
         }
     }
 
-    /// Writes a question down with its answer, which is `None` if it is the usual one.
+    /// Writes a question down with its answer, which is `None` if it is the usual one. Without a `subject`, the
+    /// history ends here.
     fn note(&self, subject: Option<Subject>, answer: Option<u64>) {
         let mut history = self.history.borrow_mut();
         let question = history.questions.len() as u32;
@@ -198,7 +184,9 @@ impl Chooser for Recorder {
                 Some(Offer { step, latest, is_silent: task.kind == TaskKind::File && stage.least == stage.most })
             }),
         };
-        let alternatives: Option<_> = alternatives.iter().map(offer).collect();
+        self.offers.update(|count| count.saturating_add(alternatives.len()));
+        let has_room = self.offers.get() <= MOST_OFFERS;
+        let alternatives: Option<_> = if has_room { alternatives.iter().map(offer).collect() } else { None };
         self.note(alternatives.map(|alternatives| Subject::Order { race, alternatives, taken }), answer);
         taken
     }

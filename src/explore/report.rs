@@ -6,6 +6,7 @@ use anstyle::{AnsiColor, Style};
 use serde_json::json;
 use similar::{ChangeTag, TextDiff};
 
+use crate::counts::{counted, grouped};
 use crate::event_loop::Schedule;
 use crate::{EXIT_ERROR, EXIT_LIMIT, Ending, Outcome};
 
@@ -50,10 +51,6 @@ pub fn difference(old: &str, new: &str) -> String {
     text
 }
 
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 fn indented(text: &str) -> String {
     text.lines().map(|line| format!("    {line}\n")).collect()
 }
@@ -72,7 +69,7 @@ impl Report {
             json!({
                 "stdout": stdout,
                 "exit": outcome.exit_code,
-                "ending": format!("{:?}", outcome.ending).to_lowercase(),
+                "ending": outcome.ending.name(),
                 "message": outcome.message,
                 "schedule": schedule.to_string(),
                 "causes": causes,
@@ -89,7 +86,7 @@ impl Report {
         match usual.stdout.lines().count() {
             0 => text += "  It prints nothing.\n",
             count if count <= MOST_USUAL_LINES => {}
-            count => text += &format!("     ... and {}\n", counted(count - MOST_USUAL_LINES, "more line")),
+            count => text += &format!("     ... and {}\n", counted((count - MOST_USUAL_LINES) as u64, "more line")),
         }
         format!("{text}{}\n{}{}", usual.ending(None), self.others(command), self.summary())
     }
@@ -122,7 +119,7 @@ impl Report {
             (true, None, _) => "The search is complete.".to_owned(),
             (true, Some(seeds), _) => format!(
                 "The program uses random numbers, so the search is complete only for the {} tried (--seeds).",
-                counted(seeds as usize, "seed")
+                counted(seeds, "seed")
             ),
             _ if self.findings.iter().any(|finding| finding.outcome.ending == Ending::Limit) => {
                 "The search is not complete: a limit stopped a run. --until ends a program that runs for ever."
@@ -131,10 +128,12 @@ impl Report {
             (false, _, 0) => "The search is not complete, so there may be more: see --max-schedules.".to_owned(),
             (false, _, random) => format!(
                 "The search is not complete, so there may be more: the budget (--max-schedules) ran out, and the last \
-                 {random} were random."
+                 {} were random.",
+                grouped(random as u64)
             ),
         };
-        let (outcomes, schedules) = (counted(self.findings.len(), "outcome"), counted(self.schedules, "schedule"));
+        let (outcomes, schedules) =
+            (counted(self.findings.len() as u64, "outcome"), counted(self.schedules as u64, "schedule"));
         format!("{BOLD}{outcomes}{BOLD:#} in {schedules}. {verdict}\n")
     }
 }

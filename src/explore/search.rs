@@ -23,6 +23,7 @@ struct Candidate {
     departures: Vec<Departure>,
 }
 
+#[derive(Default)]
 pub struct Search {
     options: Options,
     first_seed: u64,
@@ -39,23 +40,11 @@ pub struct Search {
 impl Search {
     pub fn new(options: Options, first_seed: u64) -> Search {
         let usual = Candidate { count: 0, seed: 0, departures: Vec::new() };
-        let (known, outcomes, schedules, random_schedules, uses_random, has_dropped_some) = Default::default();
-        let frontier = BTreeSet::from([usual]);
-        Search {
-            options,
-            first_seed,
-            frontier,
-            known,
-            outcomes,
-            schedules,
-            random_schedules,
-            uses_random,
-            has_dropped_some,
-        }
+        Search { options, first_seed, frontier: BTreeSet::from([usual]), ..Search::default() }
     }
 
     /// Empty once the search is over.
-    pub fn next_batch(&mut self) -> Vec<Plan> {
+    pub(super) fn next_batch(&mut self) -> Vec<Plan> {
         let budget = self.options.max_schedules;
         let left = budget.saturating_sub(self.schedules);
         let orderly = left.saturating_sub(budget / RANDOM_SHARE);
@@ -72,7 +61,7 @@ impl Search {
         (first..self.random_schedules as u64).map(plan).collect()
     }
 
-    pub fn absorb(&mut self, trial: Trial) {
+    pub(super) fn absorb(&mut self, trial: Trial) {
         self.schedules += 1;
         self.has_dropped_some |= !trial.branches.is_complete;
         let Schedule { seed, departures, fingerprint } = trial.schedule;
@@ -128,7 +117,7 @@ impl Search {
     }
 
     /// Each with its simplest schedule, the usual one first.
-    pub fn outcomes(&self) -> Vec<(Observed, Schedule)> {
+    pub(super) fn outcomes(&self) -> Vec<(Observed, Schedule)> {
         let mut outcomes: Vec<_> = self.outcomes.iter().collect();
         outcomes.sort_by_key(|(_, found)| *found);
         let schedule = |(candidate, fingerprint): &(Candidate, u16)| Schedule {

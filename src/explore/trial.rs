@@ -9,10 +9,10 @@ use super::footprints::Footprints;
 use super::history::History;
 use super::recorder::{Recorder, Steering};
 use super::{Explorer, causes};
-use crate::event_loop::{Departure, EventLoop, Hooks, Schedule};
+use crate::event_loop::{Departure, EventLoop, Hooks, Schedule, Stop};
 use crate::hosts::{Settings, Surface};
 use crate::system::{Captured, Files, MemoryFiles, Stream};
-use crate::{Ending, Execution, Outcome};
+use crate::{EXIT_LIMIT, Ending, Execution, Outcome};
 
 /// Both start with the seed of `Math.random`.
 pub enum Plan {
@@ -29,15 +29,15 @@ pub struct Observed {
 }
 
 pub struct Trial {
-    pub(super) observed: Observed,
-    pub(super) schedule: Schedule,
-    pub(super) branches: Branches,
-    pub(super) uses_random: bool,
+    pub observed: Observed,
+    pub schedule: Schedule,
+    pub branches: Branches,
+    pub uses_random: bool,
 }
 
 impl Explorer {
     /// Whatever the program writes goes to a layer over `files`, and is gone after the run.
-    pub fn try_plan(&self, plan: Plan, files: Rc<dyn Files>) -> Trial {
+    pub(super) fn try_plan(&self, plan: Plan, files: Rc<dyn Files>) -> Trial {
         let (seed, steering) = match plan {
             Plan::Along(seed, departures) => (seed, Steering::Along(departures)),
             Plan::Random(seed, number) => (seed, Steering::Random(fastrand::Rng::with_seed(number), 1 << (number % 5))),
@@ -56,7 +56,7 @@ impl Explorer {
     }
 
     /// Why a schedule's run is not the usual one, in words.
-    pub fn causes(&self, schedule: &Schedule, files: Rc<dyn Files>) -> Vec<String> {
+    pub(super) fn causes(&self, schedule: &Schedule, files: Rc<dyn Files>) -> Vec<String> {
         let mut causes = Vec::new();
         if schedule.seed != self.settings.seed {
             causes.push(format!("the random numbers came from seed {}", schedule.seed));
@@ -88,9 +88,14 @@ impl Explorer {
         let mut execution = Execution::new(self.program.clone(), settings, surface, hooks);
         execution.vm.install_state(recorder.clone());
         execution.vm.set_witness(recorder.clone());
-        let outcome = execution.run();
-        let is_abrupt = EventLoop::of(&execution.vm).stop_reason().is_some() || outcome.ending == Ending::Limit;
-        let (history, footprints) = recorder.finish(is_abrupt);
+        let mut outcome = execution.run();
+        let stop = EventLoop::of(&execution.vm).stop_reason();
+        // Captured output closes only when it is full.
+        if matches!(stop, Some(Stop::OutputClosed)) {
+            let message = "stopped after printing more than can be compared".to_owned();
+            outcome = Outcome { exit_code: EXIT_LIMIT, ending: Ending::Limit, message };
+        }
+        let (history, footprints) = recorder.finish(stop.is_some() || outcome.ending == Ending::Limit);
         (Observed { stdout: output.text(Stream::Stdout), outcome }, history, footprints)
     }
 }

@@ -1,6 +1,6 @@
 //! The conversions between types, which may run a program's `valueOf` or `toString`.
 
-use super::{Completion, Halt, MAX_SAFE_INTEGER, Throw, Vm, string_to_number, to_int32};
+use super::{Completion, Halt, MAX_SAFE_INTEGER, Mode, Throw, Touch, Vm, string_to_number, to_int32};
 use crate::heap::{BigInt, JsString, MAX_STRING_LENGTH, Object, StringBuilder, Units, Unpacked, Value};
 
 /// V8's limit.
@@ -21,6 +21,7 @@ impl Vm {
 
     fn object_to_primitive(&mut self, object: Object, hint: Hint) -> Completion<Value> {
         self.pin(object);
+        self.touch(Touch::Whole(object, Mode::Read));
         let Some(convert) = self.get_method(object.into(), "@@toPrimitive")? else {
             return self.ordinary_to_primitive(object, hint);
         };

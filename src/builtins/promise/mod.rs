@@ -23,7 +23,7 @@ pub use rejections::Rejection;
 pub(crate) use rejections::Rejections;
 
 use crate::heap::{Gc, Instance, ObjectData, Value};
-use crate::runtime::{Completion, Job, Touch, Vm};
+use crate::runtime::{Completion, Job, Mode, Touch, Vm};
 use crate::trace_fields;
 
 /// A value or a reason, in the form in which [`Vm::attempt`] gives them.
@@ -153,6 +153,7 @@ impl Vm {
     fn may_be_thenable(&mut self, value: Value) -> bool {
         value.as_object().is_some_and(|object| {
             let then = self.key("then");
+            self.touch(Touch::Property(object, then, Mode::Read));
             self.locate(object, then).is_none_or(|location| !location.contents(object).is_hole())
         })
     }
