@@ -1,13 +1,11 @@
 //! Answers the page's editor, both on the server of `loopscope view` and in the playground.
-//!
-//! A request is a JSON object. Its `request` is `setup`, for the programs to offer, or else `trace` or `explore`, for
-//! the `Job` of `page/types.d.ts` that the rest of it is.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::examples;
@@ -21,6 +19,31 @@ const SCRATCH_FOLDER: &str = "/playground";
 /// Few enough to wait for.
 const MAX_SCHEDULES: usize = 1000;
 
+/// What the page sends, as JSON.
+#[derive(Deserialize)]
+#[serde(tag = "request", rename_all = "lowercase")]
+enum Request {
+    /// For the programs to offer.
+    Setup,
+    Trace(Job),
+    Explore(Job),
+}
+
+/// The `Job` of `page/types.d.ts`. Share links hold one, so a new key needs a default.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Job {
+    name: String,
+    text: String,
+    scenario: String,
+    host: Option<String>,
+    #[serde(default)]
+    is_file: bool,
+    schedule: Option<String>,
+    seed: u64,
+    date: i64,
+}
+
 pub struct Editor {
     pub settings: Settings,
     /// What it opens with. Only an edit of its file sees the disk, and only as much as that file would.
@@ -30,22 +53,20 @@ pub struct Editor {
 impl Editor {
     /// Writes the answer, or says what is wrong with the request.
     pub fn answer<W: Write + 'static>(&self, request: &[u8], mut writer: W) -> Result<W, String> {
-        let request: Value =
-            serde_json::from_slice(request).map_err(|error| format!("the request is not JSON: {error}"))?;
-        let written = match request["request"].as_str() {
-            Some("setup") => writer.write_all(self.setup().to_string().as_bytes()).map(|()| writer),
-            Some("trace") => {
-                let (program, settings, surface) = self.prepare(&request)?;
+        let request = serde_json::from_slice(request).map_err(|error| format!("the request is malformed: {error}"))?;
+        let written = match request {
+            Request::Setup => writer.write_all(self.setup().to_string().as_bytes()).map(|()| writer),
+            Request::Trace(job) => {
+                let (program, settings, surface) = self.prepare(&job)?;
                 trace::write(program, Arc::new(settings), surface, Options::for_page(), writer).map(|done| done.1)
             }
-            Some("explore") => {
-                let (program, settings, Surface { files, .. }) = self.prepare(&request)?;
+            Request::Explore(job) => {
+                let (program, settings, Surface { files, .. }) = self.prepare(&job)?;
                 // The seed stays, so that the outcomes differ only in their timing.
                 let options = explore::Options { max_schedules: MAX_SCHEDULES, seeds: 1, ..Default::default() };
                 let report = Explorer::new(program, settings, options, &*files)?.explore(files);
                 writer.write_all(report.to_json().to_string().as_bytes()).map(|()| writer)
             }
-            _ => return Err("the request must be setup, trace or explore".to_owned()),
         };
         written.map_err(|error| error.to_string())
     }
@@ -65,22 +86,21 @@ impl Editor {
         json!({ "file": file, "examples": examples::all() })
     }
 
-    fn prepare(&self, job: &Value) -> Result<(Arc<Program>, Settings, Surface), String> {
-        let text = |key| job[key].as_str().ok_or_else(|| format!("the request has no {key}"));
+    fn prepare(&self, job: &Job) -> Result<(Arc<Program>, Settings, Surface), String> {
         let mut settings = self.settings.clone();
-        let own_path = self.program.as_ref().and_then(|program| program.path.clone()).filter(|_| job["isFile"] == true);
+        let own_path = self.program.as_ref().and_then(|program| program.path.clone()).filter(|_| job.is_file);
         let (path, files): (_, Rc<dyn Files>) = match own_path {
             Some(path) => (path, Rc::new(Disk)),
             None => {
-                let name = Path::new(text("name")?).file_name().ok_or("the program needs a file name")?;
+                let name = Path::new(&job.name).file_name().ok_or("the program needs a file name")?;
                 let (path, files) = (Path::new(SCRATCH_FOLDER).join(name), MemoryFiles::default());
-                files.add(&path, text("text")?);
+                files.add(&path, job.text.as_str());
                 settings.current_folder = SCRATCH_FOLDER.into();
                 (path, Rc::new(files))
             }
         };
 
-        let host = match job["host"].as_str() {
+        let host = match job.host.as_deref() {
             Some("node") => Some(HostKind::Node),
             Some("browser") => Some(HostKind::Browser),
             _ => settings.chosen.host.then_some(settings.host),
@@ -89,18 +109,18 @@ impl Editor {
         (settings.host, settings.chosen.host) = (host.unwrap_or_default(), host.is_some());
         // The page picks these, so that it can repeat a run with one more click in it.
         if !settings.chosen.seed {
-            settings.seed = job["seed"].as_u64().unwrap_or(settings.seed);
+            settings.seed = job.seed;
             if !settings.chosen.start_date {
-                settings.start_date = job["date"].as_i64().unwrap_or(settings.start_date);
+                settings.start_date = job.date;
             }
         }
 
-        settings.schedule = job["schedule"].as_str().map(str::parse).transpose()?;
+        settings.schedule = job.schedule.as_deref().map(str::parse).transpose()?;
 
         let (scenario_file, edited) = (path.with_extension("scenario.json"), MemoryFiles::default());
-        edited.add(&scenario_file, Some(text("scenario")?).filter(|text| !text.trim().is_empty()).unwrap_or("{}"));
+        edited.add(&scenario_file, if job.scenario.trim().is_empty() { "{}" } else { job.scenario.as_str() });
         settings.scenario_file = Some(scenario_file);
-        let program = Program::from_file(path, text("text")?);
+        let program = Program::from_file(path, job.text.as_str());
         let settings = settings.with_scenario(&program, &edited)?;
         Ok((program, settings, Surface { files, ..Surface::new(Rc::new(Captured::default())) }))
     }

@@ -3,11 +3,11 @@
 use serde_json::{Value, json};
 
 macro_rules! example {
-    ($title:literal, $name:literal $(, $scenario:literal)?) => {
+    ($title:literal, $path:literal $(, $scenario:literal)?) => {
         json!({
             "title": $title,
-            "name": $name,
-            "text": include_str!(concat!("../../examples/", $name)),
+            "name": $path.rsplit('/').next(),
+            "text": include_str!(concat!("../../examples/", $path)),
             "scenario": concat!($(include_str!(concat!("../../examples/", $scenario)))?),
         })
     };
@@ -28,5 +28,15 @@ pub fn all() -> Vec<Value> {
         example!("A synchronous request", "synchronous-request.html", "synchronous-request.scenario.json"),
         example!("Requests with fetch", "fetch.html", "fetch.scenario.json"),
         example!("A blocked page", "blocked-page.html", "blocked-page.scenario.json"),
+        example!("A stale search", "races/stale-search.js", "races/stale-search.scenario.json"),
+        example!("A stale search, fixed", "races/stale-search-fixed.js", "races/stale-search-fixed.scenario.json"),
+        example!("A lost update", "races/lost-update.js", "races/lost-update.scenario.json"),
+        example!("A lost update, fixed", "races/lost-update-fixed.js", "races/lost-update-fixed.scenario.json"),
+        example!("A cache stampede", "races/cache-stampede.js", "races/cache-stampede.scenario.json"),
+        example!(
+            "A cache stampede, fixed",
+            "races/cache-stampede-fixed.js",
+            "races/cache-stampede-fixed.scenario.json"
+        ),
     ]
 }

@@ -27,6 +27,7 @@ const MODULES: &[(&str, &str)] = &page_files![
     "history.js",
     "main.js",
     "motion.js",
+    "notice.js",
     "outcomes.js",
     "player.js",
     "queues.js",

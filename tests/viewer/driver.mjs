@@ -63,8 +63,8 @@ export async function hostPlayground(test) {
 }
 
 export class Viewer {
-  /** The test fails if the page throws, or asks for anything from another origin. */
-  static async open(browser, test, address, options = {}) {
+  /** Waits for `text`. The test fails if the page throws, or asks for anything from another origin. */
+  static async open(browser, test, address, options = {}, text = /^Step [\d,]+ of/) {
     const page = await browser.newPage({ viewport: { width: 1366, height: 768 }, ...options });
     const faults = [];
     page.on('pageerror', (error) => faults.push(error.stack));
@@ -74,7 +74,7 @@ export class Viewer {
     });
     test.after(() => page.close().then(() => assert.deepEqual(faults, [])));
     await page.goto(address);
-    await page.getByText(/^Step [\d,]+ of/).waitFor();
+    await page.getByText(text).waitFor();
     return new Viewer(page);
   }
 

@@ -6,7 +6,12 @@ import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
 import { after, describe, test } from 'node:test';
+import { pathToFileURL } from 'node:url';
 import { EXAMPLES, Viewer, hostPlayground, launch, record, saveFile, serve } from './driver.mjs';
+
+/** From the first version. People keep links, so this one must never be refreshed. */
+const STORED_LINK =
+  '#run=1.eJxVjsEKwjAQRH-lLEhbiKUFUUhPlXrw4EHw6CU0i400WWlSFEo_yO_wx9x6Ufc284adGcEpiyDBKuOyqwcBAR-BDY_hZCzSEJKGnKcOs44uIspFFL-ecVqeHUf21qI2KuB_qGYnc3RP0mj5KxZRkef84aBCm_XKabJJmpbc6ht0qjfEzePEuiU_r3Ck8UNb1EM3D_UVmnW121b1cQaIGuRGgOYSkMUm_x7TgDeQq-kNzpZHRw';
 
 const browser = await launch();
 const open = (...given) => Viewer.open(browser, ...given);
@@ -94,6 +99,33 @@ describe('the viewer', () => {
       assert.deepEqual(await viewer.page.evaluate(() => [window.ran, document.images.length]), [undefined, 0]);
     });
 
+    test('keeps names as text at every step', async (t) => {
+      const name = '<img src=x onerror=ran=1>';
+      const program = `const key = '${name}</script>', all = { async [key](given) { await (() => given + key); throw Error(key); } };
+        new EventTarget().addEventListener(key, all[key]);
+        setTimeout(all[key], 1, { [key]: Symbol(key) });`;
+      const viewer = await open(t, record(saveFile(`${name}.js`, program)));
+      assert.equal(await viewer.page.title(), `${name}.js – loopscope`);
+      await viewer.advanceTo(/<img .* goes on the stack/);
+      while (await viewer.button('Step forward').isEnabled()) {
+        assert.deepEqual(await viewer.page.evaluate(() => [window.ran, document.images.length]), [undefined, 0]);
+        await viewer.page.keyboard.press('ArrowRight');
+      }
+      assert.ok((await viewer.finalOutput()).includes(`Error: ${name}</script>`));
+    });
+
+    test('says when it is damaged, or of another version', async (t) => {
+      const whole = fs.readFileSync(new URL(record(example('timeout-zero.js'))), 'utf8');
+      const lastLine = whole.lastIndexOf('{"type":"end"');
+      for (const [text, expected] of [
+        [whole.slice(0, lastLine), /recording is damaged/],
+        [whole.slice(0, lastLine + 9), /recording is damaged/],
+        [whole.replace('"version":1', '"version":2'), /of version 2/],
+      ]) {
+        await open(t, pathToFileURL(saveFile('changed.html', text)).href, {}, expected);
+      }
+    });
+
     test('keeps the steps before a limit', async (t) => {
       const viewer = await open(t, record(saveFile('endless.js', 'console.log(1);\nfor (;;);'), '--max-steps', '9999'));
       assert.match(await viewer.finalOutput(), /^1\n[^]*--max-steps/);
@@ -132,6 +164,19 @@ describe('the viewer', () => {
         await viewer.button('Show outcome 2').click();
         await viewer.settle();
         assert.equal(await viewer.finalOutput(), 'b\na');
+      });
+
+      test('finds the race in an example, and none in its fix', async (t) => {
+        const viewer = await open(t, await start(t));
+        for (const [title, verdict] of [
+          ['A lost update', /^3 outcomes/],
+          ['A lost update, fixed', /^1 outcome/],
+        ]) {
+          await viewer.choose(title);
+          await viewer.button('Outcomes').click();
+          await viewer.page.getByText(verdict).waitFor();
+          await viewer.button('Close').click();
+        }
       });
 
       test('adds a click to a page at the current time', async (t) => {
@@ -180,6 +225,19 @@ describe('the viewer', () => {
       await viewer.button('Share').click();
       await viewer.page.waitForURL(/#run=/);
       assert.equal(await (await open(t, viewer.page.url())).finalOutput(), text);
+    });
+
+    test('opens a stored link with its schedule, seed, date and step', async (t) => {
+      const viewer = await open(t, (await hostPlayground(t)) + STORED_LINK, {}, /^Step 5 of/);
+      assert.equal(await viewer.finalOutput(), '1700000000000 0.773381802821399\né');
+      await viewer.page.evaluate(() => (location.hash = ''));
+      await viewer.panel('Source').getByText('nested-calls.js').waitFor();
+    });
+
+    test('says when a link is damaged, or of another version', async (t) => {
+      const address = await hostPlayground(t);
+      await open(t, address + STORED_LINK.slice(0, -9), {}, /link is damaged/);
+      await open(t, address + STORED_LINK.replace('=1.', '=2.'), {}, /of version 2/);
     });
 
     test('holds 500 frames, and stops an endless loop', async (t) => {

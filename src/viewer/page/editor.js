@@ -1,8 +1,9 @@
 // Lets the user choose, change, run and share a program.
 
 import { byId } from 'viewer/elements.js';
+import { attempt } from 'viewer/notice.js';
 import { showOutcomes } from 'viewer/outcomes.js';
-import { fromFragment, toFragment } from 'viewer/share.js';
+import { fromFragment, isShared, toFragment } from 'viewer/share.js';
 
 /** @import { Player } from 'viewer/player.js' */
 /** @import { Runner } from 'viewer/runners.js' */
@@ -20,8 +21,8 @@ const freshJob = (draft) => ({ ...draft, seed: crypto.getRandomValues(new Uint32
  * @param {string} program
  */
 function fittingName(given, program) {
-  if (/^\s*</.test(program)) return given.replace(/\.[cm]?js$/, '.html');
-  return /<script/i.test(program) ? given : given.replace(/\.html$/, '.js');
+  if (/^\s*</.test(program)) return given.replace(/\.[cm]?js$/i, '.html');
+  return /<script/i.test(program) ? given : given.replace(/\.html?$/i, '.js');
 }
 
 export class Editor {
@@ -64,10 +65,11 @@ export class Editor {
       const chosen = () => this.#run(freshJob(drafts[examples.selectedIndex]));
       examples.onchange = () => attempt('Running…', chosen);
       const follow = async () => {
-        const shared = canShare ? await fromFragment(location.hash) : undefined;
-        if (!shared) return chosen();
-        examples.selectedIndex = -1;
-        await this.#run(shared.job, (player) => player.seek(shared.step));
+        const isLink = canShare && isShared(location.hash);
+        examples.selectedIndex = isLink ? -1 : Math.max(0, examples.selectedIndex);
+        if (!isLink) return chosen();
+        const { job, step } = await fromFragment(location.hash);
+        await this.#run(job, (player) => player.seek(step));
       };
       window.onhashchange = () => attempt('Running…', follow);
       await follow();
@@ -134,20 +136,5 @@ export class Editor {
     document.body.classList.toggle('editing', isEditing);
     this.#player?.pause();
     if (isEditing) text.focus();
-  }
-}
-
-/**
- * Says that something is under way, and then what came of it.
- * @param {string} meanwhile
- * @param {() => Promise<string | void>} action
- */
-async function attempt(meanwhile, action) {
-  const notice = Object.assign(byId('notice'), { textContent: meanwhile, className: '' });
-  try {
-    const result = (notice.textContent = (await action()) ?? '');
-    setTimeout(() => notice.textContent === result && notice.replaceChildren(), 5000);
-  } catch (error) {
-    Object.assign(notice, { textContent: error instanceof Error ? error.message : String(error), className: 'failed' });
   }
 }

@@ -7,7 +7,7 @@ const KEYWORDS =
 const SCRIPT = new RegExp(
   [
     String.raw`(?<comment>\/\/.*|\/\*[^]*?(?:\*\/|$))`,
-    String.raw`(?<string>'(?:\\.|[^'\\\n])*'?|"(?:\\.|[^"\\\n])*"?|\x60(?:\\[^]|[^\x60\\])*\x60?)`,
+    String.raw`(?<string>'(?:\\.|[^'\\\n]+)*'?|"(?:\\.|[^"\\\n]+)*"?|\x60(?:\\[^]|[^\x60\\]+)*\x60?)`,
     String.raw`(?<keyword>(?<!\.)\b(?:${KEYWORDS.replaceAll(' ', '|')})\b)`,
     String.raw`(?<number>\b(?:\d[\w.]*|true\b|false\b|null\b|undefined\b))`,
     String.raw`(?<callee>[\w$]+(?=\())|[\w$]+`,

@@ -3,6 +3,7 @@
 import { connectControls } from 'viewer/controls.js';
 import { Editor } from 'viewer/editor.js';
 import { byId } from 'viewer/elements.js';
+import { attempt } from 'viewer/notice.js';
 import { Player } from 'viewer/player.js';
 import { Run } from 'viewer/run.js';
 import { askServer, askWorker } from 'viewer/runners.js';
@@ -29,4 +30,4 @@ connectControls(
   (selector) => editor?.addClick(selector),
 );
 if (editor) editor.start(source === 'playground');
-else show(byId('recording').textContent ?? '');
+else attempt('', async () => void show(byId('recording').textContent ?? ''));

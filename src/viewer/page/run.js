@@ -37,6 +37,8 @@ import { History } from 'viewer/history.js';
  * @typedef {{ step: number, stream: string, text: string }} Line
  */
 
+const VERSION = 1;
+const DAMAGED = 'This recording is damaged. Perhaps only a part of it was saved.';
 const SPINS_SHOWN = 3;
 
 export class Run {
@@ -61,10 +63,14 @@ export class Run {
   constructor(trace) {
     const lines = trace.split('\n');
     /** @type {Header} */
-    this.header = JSON.parse(lines[0]);
-    for (let index = 1; index < lines.length; index++) {
-      if (lines[index]) this.#read(JSON.parse(lines[index]));
+    this.header = parse(lines[0]);
+    if (this.header.version !== VERSION) {
+      throw new Error(`This trace is of version ${this.header.version}, and this viewer reads only ${VERSION}.`);
     }
+    for (let index = 1; index < lines.length; index++) {
+      if (lines[index]) this.#read(parse(lines[index]));
+    }
+    if (this.steps.at(-1)?.event.type !== 'end') throw new Error(DAMAGED);
   }
 
   /** @param {Span | undefined} span */
@@ -249,6 +255,15 @@ export class Run {
       this.cells.set(event.id, (cell = { values: new History(), maker: maker?.call }));
     }
     cell.values.set(step, event);
+  }
+}
+
+/** @param {string} line */
+function parse(line) {
+  try {
+    return JSON.parse(line);
+  } catch (cause) {
+    throw new Error(DAMAGED, { cause });
   }
 }
 

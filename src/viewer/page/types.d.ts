@@ -4,7 +4,7 @@
 type Span = [number, number, number];
 type QueueName = 'tick' | 'microtask' | 'task';
 
-interface Header { host: 'node' | 'browser'; entry: string; seed: string; date: string }
+interface Header { version: number; host: 'node' | 'browser'; entry: string; seed: string; date: string }
 interface Source { id: number; name: string; text: string }
 interface Variable { name: string; value: string; cell?: number; closure?: number }
 interface Race { with: number[]; text: string }

@@ -2,7 +2,7 @@
 
 /** @import { Run, Item } from 'viewer/run.js' */
 
-export const QUEUES = { tick: 'tick queue', microtask: 'microtask queue', task: 'task queue' };
+const QUEUES = { tick: 'tick queue', microtask: 'microtask queue', task: 'task queue' };
 
 /** @param {number} time In milliseconds. */
 export function duration(time) {
