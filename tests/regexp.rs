@@ -19,7 +19,7 @@ fn compile(pattern: &str, flags: &str) -> Regex {
 
 fn search<U: CodeUnit>(regex: &Regex, input: &[U], start: usize) -> Option<Groups> {
     let mut matcher = Matcher::default();
-    let found = regex.search(input, start, regex.flags().sticky, &mut matcher, &mut |_| true).unwrap();
+    let found = regex.search(input, start, false, &mut matcher, &mut |_| true).unwrap();
     found.then(|| matcher.groups().collect())
 }
 
@@ -73,8 +73,13 @@ fn repeats_backtrack_in_order() {
         ("(\\d){2,3}3", "", "1234", "123,2"),
         ("(a){0}b", "", "ab", "b,-"),
         ("(a+)b\\1$", "", "aaabaa", "aabaa,aa"),
-        ("b", "y", "ab", "null"),
     ]);
+}
+
+#[test]
+fn a_sticky_search_tries_one_position() {
+    let at = |start| compile("b", "").search(b"ab", start, true, &mut Matcher::default(), &mut |_| true);
+    assert_eq!([at(0), at(1)], [Ok(false), Ok(true)]);
 }
 
 #[test]
@@ -126,7 +131,7 @@ fn unicode_mode_reads_code_points() {
         ("\\p{RGI_Emoji}", "v", "a👩🏽‍🚀", "👩🏽‍🚀"),
         ("\\p{RGI_Emoji_Flag_Sequence}", "v", "😀🇳🇴", "🇳🇴"),
     ]);
-    assert_eq!(search_both(&compile(".", "uy"), "😀", 1), Some(vec![Some(0..2)]));
+    assert_eq!(search_both(&compile(".", "u"), "😀", 1), Some(vec![Some(0..2)]));
 }
 
 #[test]
@@ -197,8 +202,9 @@ fn large_patterns_compile() {
 
 #[test]
 fn a_pattern_that_expands_without_bound_is_refused() {
-    for pattern in ["\\p{L}".repeat(10_000), "(?<a>)|".repeat(2000) + &"\\k<a>".repeat(2000)] {
-        let error = Regex::new(&utf16(&pattern), Flags::parse("u").unwrap()).unwrap_err();
+    let subtractions = format!("[\\p{{L}}{}]", "--a".repeat(10_000));
+    for pattern in ["\\p{L}".repeat(10_000), "(?<a>)|".repeat(2000) + &"\\k<a>".repeat(2000), subtractions] {
+        let error = Regex::new(&utf16(&pattern), Flags::parse("v").unwrap()).unwrap_err();
         assert_eq!(error.to_string(), "Regular expression too large");
     }
 }

@@ -61,12 +61,24 @@ fn pasted_code_is_explained() {
         ("a.js", "```js\nconst name = 1;\nconsole.log(`${name}`)\n```", "Markdown fence", "a.js:3:"),
         ("a.js", "```js\nconsole.log(1)\n", "Markdown fence", "a.js:1:"),
         ("a.js", "\nconsole.log(“hi”)", "curly quote", "a.js:2:13"),
+        ("a.js", "console.log('hi’)", "curly quote", "a.js:1:13"),
+        ("a.js", "let a = 5 – 3", "U+2013", "a.js:1:11"),
+        ("a.js", "let a;\u{200b}", "U+200B", "a.js:1:7"),
+        ("a.js", "const add = (a: number) => a", "TypeScript", "a.js:1:15"),
+        ("a.js", "import type { A } from './a'", "TypeScript", "a.js:1:13"),
+        ("a.js", "render(<App />)", "JSX", "a.js:1:8"),
         ("a.html", "<p>\n<script>alert(‘hi’)</script>", "curly quote", "a.html:2:15"),
         ("a.html", "<script src=“b.js”></script>", "curly quotes", "b.js"),
     ] {
         let run = run_in(&folder_of("pasted-code", &[(name, text.as_bytes())]), &[name], "");
         assert!(run.stderr.contains(cause) && run.stderr.contains(place), "{text}\n{}", run.stderr);
     }
+}
+
+#[test]
+fn no_break_spaces_are_white_space() {
+    let folder = folder_of("no-break", &[("a.js", "\u{a0}const\u{a0}a = 1; console.log(a)".as_bytes())]);
+    assert_eq!(run_in(&folder, &["a.js"], "").stdout, "1\n");
 }
 
 #[test]

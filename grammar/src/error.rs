@@ -47,7 +47,7 @@ pub(crate) fn failure(kind: SyntaxErrorKind, span: Span, message: impl Into<Stri
 }
 
 pub(crate) fn too_deep(span: Span) -> Failure {
-    failure(SyntaxErrorKind::TooDeep, span, format!("The code is nested more than {} levels deep", crate::MAX_DEPTH))
+    failure(SyntaxErrorKind::TooDeep, span, format!("the code is nested more than {} levels deep", crate::MAX_DEPTH))
 }
 
 pub(crate) fn unexpected_identifier(span: Span, text: &str) -> Failure {
@@ -69,6 +69,7 @@ pub(crate) const MISPLACED_SUPER: &str = "'super' keyword unexpected here";
 pub(crate) const RESERVED_WORD: &str = "Unexpected reserved word";
 pub(crate) const REST_WITH_DEFAULT: &str = "Rest parameter may not have a default initializer";
 pub(crate) const UNINITIALIZED_CONSTANT: &str = "Missing initializer in const declaration";
+pub(crate) const UNINITIALIZED_PATTERN: &str = "Missing initializer in destructuring declaration";
 
 pub(crate) fn bad_update_target(prefix: bool) -> &'static str {
     if prefix {

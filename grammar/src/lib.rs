@@ -12,6 +12,7 @@ mod error;
 mod lexer;
 mod literal;
 mod outline;
+mod pasted;
 mod token;
 pub mod visit;
 
@@ -26,6 +27,7 @@ use error::Fallible;
 pub use error::{SyntaxError, SyntaxErrorKind};
 use lalrpop_util::ParseError;
 pub use outline::outline;
+pub use pasted::explain_pasted_mark;
 pub use token::TokenKind;
 
 /// No tree is deeper than this, so code that recurses over one needs a bounded stack.

@@ -227,6 +227,21 @@ fn walk_expressions<'a, V: Visit<'a> + ?Sized>(visitor: &mut V, list: impl IntoI
     list.into_iter().for_each(|expression| visitor.visit_expression(expression));
 }
 
+impl Statement {
+    /// Reports each name that a variable, function or class declaration binds. Other statements have none.
+    pub fn for_each_declared_name<'a>(&'a self, report: &mut impl FnMut(&'a Name, Span)) {
+        let name = match &self.kind {
+            StatementKind::Function(function) => &function.name,
+            StatementKind::Class(class) => &class.name,
+            StatementKind::Variables(variables) => {
+                return variables.declarators.iter().for_each(|declarator| declarator.target.for_each_name(report));
+            }
+            _ => return,
+        };
+        name.iter().for_each(|name| report(&name.name, name.span));
+    }
+}
+
 impl Pattern {
     /// Reports each name that the pattern binds or assigns, in source order.
     pub fn for_each_name<'a>(&'a self, report: &mut impl FnMut(&'a Name, Span)) {

@@ -3,41 +3,43 @@
 use std::sync::Arc;
 
 use loopscope_grammar::ast::{Class, Function, Pattern, PatternKind};
+use loopscope_grammar::explain_pasted_mark;
 use loopscope_grammar::visit::{self, Visit};
 
-use super::Location;
+use super::{Location, call_count};
 use crate::hosts::{Environment, HostKind};
 use crate::runtime::{Completion, Vm};
 use crate::stack::Run;
-use crate::system::explain_pasted_mark;
 
 const LEFT_OUT: &str = "Temporal Atomics SharedArrayBuffer WebAssembly ShadowRealm DisposableStack \
     AsyncDisposableStack SuppressedError Worker SharedWorker WebSocket EventSource BroadcastChannel ReadableStream \
     WritableStream TransformStream CompressionStream DecompressionStream indexedDB Float16Array customElements \
     IntersectionObserver ResizeObserver matchMedia getSelection Range FileReader Audio Notification caches";
-const LEFT_OUT_METHODS: [&str; 3] = ["f16round", "getFloat16", "setFloat16"];
+const LEFT_OUT_METHODS: &str = "f16round getFloat16 setFloat16 rawJSON isRawJSON sumPrecise";
 const BROWSER_ONLY: &str = "document window self alert confirm prompt location history localStorage sessionStorage \
     requestAnimationFrame cancelAnimationFrame requestIdleCallback XMLHttpRequest MutationObserver HTMLElement \
     addEventListener postMessage scheduler";
 const NODE_ONLY: &str = "process Buffer global setImmediate clearImmediate";
 const COMMONJS_ONLY: &str = "require module exports __filename __dirname";
 
+const FEWEST_RECURSIVE_CALLS: usize = 50;
+/// Comparing two names takes the product of their lengths.
+const LONGEST_MISSPELT_NAME: usize = 100;
+
 pub(super) fn for_error(vm: &mut Vm, headline: &str, runs: &[Run]) -> Completion<Option<String>> {
     if headline == "RangeError: Maximum call stack size exceeded" {
-        let depth: usize = runs.iter().map(|run| run.sites.len() * run.count).sum();
-        let remedy = if 2 * depth > vm.options().max_frames { "; if not, --max-frames allows more" } else { "" };
-        return Ok(Some(format!("the stack is {depth} calls deep, so a recursion probably never ends{remedy}")));
+        return Ok(Some(explain_overflow(call_count(runs), vm.options().max_frames)));
     }
     if let Some(advice) = Location::of_innermost(runs).and_then(|place| explain_fence(&place)) {
         return Ok(Some(advice.to_owned()));
     }
     let method = headline.strip_suffix(" is not a function").and_then(|callee| callee.rsplit('.').next());
-    if let Some(method) = method.filter(|method| LEFT_OUT_METHODS.contains(method)) {
+    if let Some(method) = method.filter(|method| is_listed(LEFT_OUT_METHODS, method)) {
         return Ok(Some(format!("loopscope leaves `{method}` out")));
     }
     let name = headline.strip_prefix("ReferenceError: ").and_then(|rest| rest.strip_suffix(" is not defined"));
     let Some(name) = name else { return Ok(None) };
-    let is_in = |names: &str| names.split(' ').any(|own| own == name);
+    let is_in = |names| is_listed(names, name);
     Ok(Some(match Environment::of(vm).settings.host {
         _ if is_in(LEFT_OUT) => format!("loopscope leaves `{name}` out"),
         HostKind::Node if is_in(BROWSER_ONLY) => format!("`{name}` exists in a page: run with --host browser"),
@@ -47,8 +49,26 @@ pub(super) fn for_error(vm: &mut Vm, headline: &str, runs: &[Run]) -> Completion
         HostKind::Browser if is_in(NODE_ONLY) || is_in(COMMONJS_ONLY) => {
             format!("`{name}` exists in Node: run with --host node")
         }
+        _ if name.len() > LONGEST_MISSPELT_NAME => return Ok(None),
         _ => return Ok(similar_name(vm, name, runs)?.map(|similar| format!("did you mean `{similar}`?"))),
     }))
+}
+
+fn is_listed(names: &str, name: &str) -> bool {
+    names.split(' ').any(|own| own == name)
+}
+
+fn explain_overflow(depth: usize, max_frames: usize) -> String {
+    let recursion = format!("the stack is {depth} calls deep, so a recursion probably never ends");
+    if 2 * depth > max_frames {
+        format!("{recursion}; if not, --max-frames allows more")
+    } else if depth >= FEWEST_RECURSIVE_CALLS {
+        recursion
+    } else {
+        "few calls are open, so a value or a text is probably nested too deeply, or a regular expression has too \
+         much to backtrack over"
+            .to_owned()
+    }
 }
 
 /// Fences make valid JavaScript, a call of an empty string with the code as its template, which fails only when it runs.

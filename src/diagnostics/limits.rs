@@ -5,6 +5,7 @@ use super::{Diagnostic, Location};
 use crate::builtins::async_function::PendingAwait;
 use crate::builtins::error::CallSites;
 use crate::builtins::promise::Reaction;
+use crate::builtins::regexp;
 use crate::event_loop::{EventLoop, Place, Stop, Task, TaskKind, Work};
 use crate::hosts::Environment;
 use crate::runtime::{Halt, Job, Vm};
@@ -38,6 +39,7 @@ pub fn describe_limit(vm: &mut Vm, halt: Halt, waiting: Option<Task>) -> Diagnos
     let cause = match Environment::of(vm).is_awaiting_input.get() {
         true => "it was waiting for standard input",
         false if is_memory => "something here probably grows without end",
+        false if regexp::take_runaway(vm) => "a regular expression here backtracks through too many ways to match",
         false => likely_cause(task, event_loop.work_in_task(vm)),
     };
     let origin = || task?.origin.map(Location::from);

@@ -51,3 +51,8 @@ impl Location {
         Some(Location { source: site.source()?, start: site.position, end: None })
     }
 }
+
+/// How deep the stack was, before its repetitions were folded.
+fn call_count(runs: &[Run]) -> usize {
+    runs.iter().map(|run| run.sites.len() * run.count).sum()
+}

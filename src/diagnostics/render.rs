@@ -4,7 +4,7 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::{Diagnostic, Location};
+use super::{Diagnostic, Location, call_count};
 use crate::event_loop::{Event, EventLoop};
 use crate::hosts::Environment;
 use crate::runtime::Vm;
@@ -77,8 +77,7 @@ pub(super) fn frame_lines(vm: &mut Vm, runs: &[Run]) -> Vec<String> {
         let sites = &run.sites[..run.sites.len().min(MOST_FRAME_LINES.saturating_sub(lines.len()))];
         lines.extend(sites.iter().map(|site| frame_line(vm, site)));
         if sites.len() < run.sites.len() {
-            let total: usize = runs.iter().map(|run| run.sites.len() * run.count).sum();
-            lines.push(format!("... and {} more", total - shown - sites.len()));
+            lines.push(format!("... and {} more", call_count(runs) - shown - sites.len()));
             break;
         }
         shown += sites.len() * run.count;

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use loopscope_grammar::SyntaxError;
+use loopscope_grammar::{SyntaxError, SyntaxErrorKind};
 
 use super::render::frame_lines;
 use super::{Diagnostic, Location, advice};
@@ -14,7 +14,7 @@ use crate::interpreter::Source;
 use crate::runtime::{Completion, Throw, Vm};
 use crate::trace_fields;
 
-/// The hidden property of a `SyntaxError` that holds its [`Fault`].
+/// The hidden property of an error in source text, which holds its [`Fault`].
 const FAULT: &str = "[[SyntaxFault]]";
 
 struct Fault {
@@ -35,11 +35,14 @@ struct FirstFailure(OnceCell<String>);
 
 trace_fields!(FirstFailure);
 
-/// Throws a `SyntaxError` that remembers its place, in case nothing catches it.
+/// Throws an error that remembers its place, in case nothing catches it. Too deep a source overflows the stack, as in V8.
 pub fn throw_syntax_error(vm: &mut Vm, source: &Arc<Source>, error: SyntaxError) -> Throw {
-    let exception = error::new_error(vm, &SYNTAX_ERROR, &error.message);
+    let (exception, hint) = match error.kind {
+        SyntaxErrorKind::TooDeep => (error::new_overflow_error(vm), Some(error.message)),
+        _ => (error::new_error(vm, &SYNTAX_ERROR, &error.message), error.hint),
+    };
     let location = Location { source: source.clone(), start: error.span.start, end: Some(error.span.end) };
-    let fault = vm.new_instance_with_prototype(None, Fault { location, hint: error.hint });
+    let fault = vm.new_instance_with_prototype(None, Fault { location, hint });
     vm.put_with(exception, FAULT, fault, Attributes::HIDDEN);
     vm.throw(exception)
 }
@@ -48,11 +51,11 @@ pub fn throw_syntax_error(vm: &mut Vm, source: &Arc<Source>, error: SyntaxError)
 pub fn report_uncaught(vm: &mut Vm, exception: Value) -> Completion<()> {
     let diagnostic = describe_uncaught(vm, exception)?;
     diagnostic.print(vm);
-    vm.state::<FirstFailure>().0.get_or_init(|| diagnostic.summary(vm));
+    note_failure(vm, diagnostic.summary(vm));
     Ok(())
 }
 
-/// Makes the run's ending an error, for a failure that the program has reported itself.
+/// Makes the run's ending an error, without printing anything.
 pub fn note_failure(vm: &mut Vm, summary: String) {
     vm.state::<FirstFailure>().0.get_or_init(|| summary);
 }

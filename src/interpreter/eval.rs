@@ -76,14 +76,16 @@ impl Vm {
 
     /// What `new Function(...)` and its async and generator kin do. `keyword` is `"function"`, `"async function*"`...
     pub fn create_dynamic_function(&mut self, call: Call, keyword: &str) -> Completion<Value> {
-        let mut parts = Vec::new();
+        let (mut parts, mut encoded_surrogates) = (Vec::new(), false);
         for &argument in call.args() {
-            parts.push(encode(self.to_string(argument)?).0);
+            let (part, had_surrogate) = encode(self.to_string(argument)?);
+            encoded_surrogates |= had_surrogate;
+            parts.push(part);
         }
         let body = parts.pop().unwrap_or_default();
         self.prepare_to_compile(body.len())?;
         let head = format!("({keyword} anonymous({}\n) {{\n", parts.join(","));
-        let options = Options { encoded_surrogates: true, ..Options::default() };
+        let options = Options { encoded_surrogates, ..Options::default() };
         // Each half must stand alone, or a comment or bracket could reach from one into the other.
         let mut script = None;
         for text in [format!("{head}}})"), format!("{head}{body}\n}})")] {

@@ -1,9 +1,7 @@
 //! What a module imports and exports, as read from its syntax tree.
 
 use indexmap::IndexMap;
-use loopscope_grammar::ast::{
-    Export, Identifier, Import, ModuleRequest, Name, Program, Span, Statement, StatementKind,
-};
+use loopscope_grammar::ast::{Export, Identifier, Import, ModuleRequest, Name, Program, StatementKind};
 
 use crate::interpreter::DEFAULT_EXPORT;
 
@@ -65,13 +63,13 @@ impl Entries {
 
     fn add_export(&mut self, export: &Export) {
         match export {
-            Export::Declaration(declaration) => for_each_declared_name(declaration, &mut |name, _| {
+            Export::Declaration(declaration) => declaration.for_each_declared_name(&mut |name, _| {
                 self.exports.insert(name.clone(), Exported::Local(name.clone()));
             }),
             Export::DefaultDeclaration(_) | Export::DefaultExpression(_) => {
                 let mut local = Name::new_static(DEFAULT_EXPORT);
                 if let Export::DefaultDeclaration(declaration) = export {
-                    for_each_declared_name(declaration, &mut |name, _| local = name.clone());
+                    declaration.for_each_declared_name(&mut |name, _| local = name.clone());
                 }
                 self.exports.insert("default".into(), Exported::Local(local));
             }
@@ -95,16 +93,4 @@ impl Entries {
             }
         }
     }
-}
-
-fn for_each_declared_name<'a>(declaration: &'a Statement, report: &mut impl FnMut(&'a Name, Span)) {
-    let name = match &declaration.kind {
-        StatementKind::Function(function) => &function.name,
-        StatementKind::Class(class) => &class.name,
-        StatementKind::Variables(variables) => {
-            return variables.declarators.iter().for_each(|declarator| declarator.target.for_each_name(report));
-        }
-        _ => return,
-    };
-    name.iter().for_each(|name| report(&name.name, name.span));
 }

@@ -61,7 +61,7 @@ pub fn evaluate(vm: &mut Vm, module: Instance<Module>) -> Completion<Instance<Pr
 /// Why a module cannot be run on the spot.
 #[derive(Clone, Copy)]
 pub enum Obstacle {
-    /// This module in its graph has one.
+    /// This module in its graph awaits at its top level.
     TopLevelAwait(Instance<Module>),
     /// This module in its graph is running, further up the call stack.
     Cycle(Instance<Module>),

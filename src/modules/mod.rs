@@ -70,7 +70,7 @@ pub enum Contents {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Status {
+enum Status {
     #[default]
     Unlinked,
     Linked,
@@ -109,7 +109,7 @@ impl ObjectData for Module {
 }
 
 impl Module {
-    pub fn status(&self) -> Status {
+    fn status(&self) -> Status {
         self.status.get()
     }
 

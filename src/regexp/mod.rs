@@ -34,7 +34,6 @@ pub fn validate(pattern: &[u16], flags: Flags) -> Result<(), SyntaxError> {
 /// A compiled pattern. Searching never changes it, so it can be shared.
 #[derive(Debug)]
 pub struct Regex {
-    flags: Flags,
     names: tree::GroupNames,
     program: program::Program,
 }
@@ -43,11 +42,7 @@ impl Regex {
     pub fn new(pattern: &[u16], flags: Flags) -> Result<Regex, SyntaxError> {
         let tree = parser::parse(pattern, flags, Purpose::Compile)?;
         let program = compiler::compile(&tree, flags.either_unicode());
-        Ok(Regex { flags, names: tree.names, program })
-    }
-
-    pub fn flags(&self) -> Flags {
-        self.flags
+        Ok(Regex { names: tree.names, program })
     }
 
     /// The length of a match array: the capturing groups, plus group 0 for the whole match.

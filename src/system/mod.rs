@@ -6,7 +6,6 @@ mod files;
 mod input;
 mod memory;
 mod output;
-mod pasted;
 mod paths;
 mod remembered;
 
@@ -16,6 +15,5 @@ pub use files::{Change, FileKind, Files, Metadata, decode};
 pub use input::StandardInput;
 pub use memory::MemoryFiles;
 pub use output::{Captured, Output, StandardStreams, Stream};
-pub use pasted::explain_pasted_mark;
 pub use paths::{LONGEST_PATH, normalize, path_from_text, path_to_text};
 pub use remembered::Remembered;

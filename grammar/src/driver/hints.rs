@@ -2,32 +2,55 @@
 
 use super::{Driver, automaton::Tables};
 use crate::error::Failure;
-use crate::lexer::Token;
+use crate::explain_pasted_mark;
+use crate::lexer::{Token, is_line_terminator};
 use crate::token::TokenKind as T;
 
 const TYPESCRIPT: &str = "this looks like TypeScript, which is not supported: remove the types or compile it first";
+const PHASES: &str = "`import defer` and `import source` are newer than ES2025, and are not supported";
 
 impl<D: Tables> Driver<'_, D> {
     #[cold]
     pub(super) fn with_hint(&mut self, mut error: Failure, token: Token) -> Failure {
         // An error that lies further back comes from a rule that did match, so the token is not to blame.
         let blames_token = error.span == token.span || error.span == self.previous.span;
-        error.hint = self.markdown_hint().or_else(|| self.hint(token).filter(|_| blames_token)).map(String::from);
+        error.hint = self.fence_hint();
+        if error.hint.is_none() && blames_token {
+            error.hint = self.character_hint(token).or_else(|| self.syntax_hint(token).map(String::from));
+        }
         error
     }
 
-    fn markdown_hint(&self) -> Option<&'static str> {
-        let fenced = self.builder.source.lines().any(|line| line.trim_start().starts_with("```"));
-        fenced.then_some("a line starts with ```, a Markdown fence: keep only the code between the fences")
+    /// A fence opens a template, so the error that it causes can be far away.
+    fn fence_hint(&self) -> Option<String> {
+        let mut lines = self.builder.source.lines().map(str::trim_start).zip(1..);
+        let (fence, number) = lines.find(|(line, _)| line.starts_with("```"))?;
+        Some(format!("on line {number}, {}", explain_pasted_mark(fence)?))
     }
 
-    fn hint(&mut self, token: Token) -> Option<&'static str> {
+    /// For a character that a blog or a word processor has put in place of a plain one.
+    fn character_hint(&self, token: Token) -> Option<String> {
+        let rest = &self.builder.source[token.span.start as usize..];
+        match rest.chars().next().filter(|_| token.kind == T::Invalid)? {
+            '"' | '\'' => {
+                let line = rest.split(is_line_terminator).next()?;
+                line.matches(['”', '’']).find_map(explain_pasted_mark).map(String::from)
+            }
+            plain if plain.is_ascii() => None,
+            odd => explain_pasted_mark(rest).map(String::from).or_else(|| {
+                let code = u32::from(odd);
+                Some(format!(
+                    "`{odd}` (U+{code:04X}) is not part of JavaScript: if this line was pasted, type it again"
+                ))
+            }),
+        }
+    }
+
+    fn syntax_hint(&mut self, token: Token) -> Option<&'static str> {
         let previous = self.builder.text(self.previous.span);
-        let is_name = token.kind.can_be_identifier() || token.kind == T::PrivateName;
         Some(match (previous, self.builder.text(token.span)) {
-            (_, "“" | "”" | "‘" | "’") => "this is a curly quote: JavaScript needs a straight one, ' or \"",
             (_, "@") => "decorators are not part of ES2025, and are not supported",
-            ("using", _) | ("await", "using") if is_name => {
+            ("using", _) | ("await", "using") if token.kind.can_be_identifier() => {
                 "`using` declarations are newer than ES2025, and are not supported: use `try` and `finally`"
             }
             (_, "defer" | "source") if self.before_previous == T::Import && self.previous.kind == T::Dot => PHASES,
@@ -37,21 +60,32 @@ impl<D: Tables> Driver<'_, D> {
                 "`yield` needs the function around it to be a generator: `function*`"
             }
             (_, "<") if self.accepts(T::RegExp) => "this looks like JSX or HTML, which is not JavaScript",
-            (_, "<" | "enum" | "as" | "satisfies" | "implements" | "interface") => TYPESCRIPT,
-            ("interface" | "type" | "namespace" | "declare" | "abstract", _) if token.kind.is_word() => TYPESCRIPT,
-            ("public" | "private" | "protected" | "readonly" | "override", _) if is_name => TYPESCRIPT,
-            (_, ":" | "?") if self.could_take_type_annotation() => TYPESCRIPT,
+            _ if self.looks_like_typescript(token) => TYPESCRIPT,
             _ => return None,
         })
     }
 
-    /// After a variable, a parameter, a field or a parameter list.
-    fn could_take_type_annotation(&mut self) -> bool {
-        match self.previous.kind {
-            T::RightParenthesis => self.accepts(T::BlockBrace) || self.accepts(T::Arrow),
-            _ => self.accepts(T::Assign),
+    fn looks_like_typescript(&mut self, token: Token) -> bool {
+        let next = self.lexer.at(token.span.end).peek();
+        match (self.builder.text(self.previous.span), self.builder.text(token.span)) {
+            (_, "<" | "enum" | "as" | "satisfies" | "implements" | "interface") => true,
+            ("export", "type" | "namespace" | "declare" | "abstract") | ("type", "{" | "*") => true,
+            ("interface" | "type" | "namespace" | "declare" | "abstract", _) if token.kind.is_word() => true,
+            ("public" | "private" | "protected" | "readonly" | "override", _) => {
+                token.kind.can_be_identifier() || token.kind == T::PrivateName
+            }
+            // `user!.name`
+            (_, "!") => self.previous.span.end == token.span.start && self.previous.kind != T::Number,
+            // Type arguments read as comparisons until they end: `Map<K, V>()`, `Set<T>()` and `f<T[]>()`.
+            (_, ">") => next.kind == T::LeftParenthesis,
+            _ if self.builder.source[..self.previous.span.end as usize].ends_with(">()") => true,
+            ("[", "]") => next.kind == T::Greater,
+            (_, "?") => next.kind == T::Colon || self.accepts(T::Assign),
+            // An annotation follows a variable, a field, a parameter or a parameter list.
+            (previous, ":") if !next.after_line_break && next.kind != T::Number => {
+                previous == ")" || self.accepts(T::Assign) || matches!(self.innermost_opener().1, "(" | "...")
+            }
+            _ => false,
         }
     }
 }
-
-const PHASES: &str = "`import defer` and `import source` are newer than ES2025, and are not supported";

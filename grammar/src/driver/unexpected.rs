@@ -38,6 +38,12 @@ impl<'s, D: Tables> Driver<'s, D> {
             }
             (T::Dot, T::PrivateName) if before_previous == T::Super => "Unexpected private field",
             (T::Identifier, _) if before_previous == T::Const => UNINITIALIZED_CONSTANT,
+            // Only a declaration's pattern could be followed by `=` or `;` and not be called.
+            (T::RightBracket | T::RightBrace, _)
+                if self.accepts(T::Assign) && self.accepts(T::Semicolon) && !self.accepts(T::LeftParenthesis) =>
+            {
+                UNINITIALIZED_PATTERN
+            }
             (T::PrivateName, _) if !self.accepts(T::Assign) => {
                 return Some(unexpected_identifier(previous.span, previous_text));
             }
@@ -49,6 +55,7 @@ impl<'s, D: Tables> Driver<'s, D> {
             _ if self.follows_await() && self.accepts(T::InsertedSemicolon) => {
                 "await is only valid in async functions and the top level bodies of modules"
             }
+            (T::Ellipsis, _) => return None,
             (_, T::Comma) if opener == "..." && self.accepts(T::RightParenthesis) => MISPLACED_REST_PARAMETER,
             (_, T::Comma) if opener == "..." => MISPLACED_REST_ELEMENT,
             (_, T::Assign) if opener == "..." && self.accepts(T::RightParenthesis) => REST_WITH_DEFAULT,
@@ -72,10 +79,20 @@ impl<'s, D: Tables> Driver<'s, D> {
     }
 
     /// The latest bracket that is still open, or the `...` of a rest element that is still being read.
-    fn innermost_opener(&mut self) -> (usize, &'s str) {
+    pub(super) fn innermost_opener(&mut self) -> (usize, &'s str) {
         let ends_list = !self.accepts(T::Comma);
-        let mut unreduced = self.automaton.unreduced().map(|(depth, span)| (depth, self.builder.text(span)));
-        unreduced.find(|&(_, text)| matches!(text, "(" | "[" | "{") || (ends_list && text == "...")).unwrap_or_default()
+        // A pair of brackets stays unreduced until a token arrives that may follow it.
+        let mut closed = 0;
+        for (depth, span) in self.automaton.unreduced() {
+            match self.builder.text(span) {
+                ")" | "]" | "}" => closed += 1,
+                "(" | "[" | "{" if closed > 0 => closed -= 1,
+                opener @ ("(" | "[" | "{") => return (depth, opener),
+                "..." if ends_list && closed == 0 => return (depth, "..."),
+                _ => {}
+            }
+        }
+        (0, "")
     }
 
     fn describe(&mut self, token: Token) -> Failure {
@@ -85,10 +102,15 @@ impl<'s, D: Tables> Driver<'s, D> {
             T::Number | T::BigInt => "Unexpected number",
             T::String => "Unexpected string",
             T::Template | T::TemplateHead => "Unexpected template string",
-            T::Enum => RESERVED_WORD,
+            T::Enum | T::Await => RESERVED_WORD,
             T::EscapedKeyword => "Keyword must not contain escaped characters",
             T::Let => "Lexical declaration cannot appear in a single-statement context",
             T::Invalid | T::UnclosedComment => self.describe_invalid(token.span),
+            // V8 has tokens of their own for these words.
+            T::Identifier if text == "await" => RESERVED_WORD,
+            T::Identifier if matches!(text, "async" | "get" | "set" | "of" | "using" | "accessor") => {
+                return unexpected_token(token.span, text);
+            }
             T::Identifier | T::PrivateName => return unexpected_identifier(token.span, text),
             T::Less if self.builder.source[token.span.end as usize..].starts_with("!--") => {
                 "HTML comments are not allowed in modules"

@@ -28,20 +28,11 @@ impl<'a> Checker<'a> {
 }
 
 fn for_each_exported_name<'a>(export: &'a Export, keyword: Span, report: &mut impl FnMut(&'a str, Span)) {
-    let mut report_identifier = |identifier: &'a Identifier| report(&identifier.name, identifier.span);
+    let report_identifier = |identifier: &'a Identifier| report(&identifier.name, identifier.span);
     match export {
         Export::DefaultDeclaration(_) | Export::DefaultExpression(_) => report("default", keyword),
         Export::Named { specifiers, .. } => specifiers.iter().map(|each| &each.exported).for_each(report_identifier),
         Export::All { exported, .. } => exported.iter().for_each(report_identifier),
-        Export::Declaration(declaration) => match &declaration.kind {
-            S::Function(function) => function.name.iter().for_each(&mut report_identifier),
-            S::Class(class) => class.name.iter().for_each(&mut report_identifier),
-            S::Variables(variables) => {
-                for declarator in &variables.declarators {
-                    declarator.target.for_each_name(&mut |name, span| report(name, span));
-                }
-            }
-            _ => {}
-        },
+        Export::Declaration(declaration) => declaration.for_each_declared_name(&mut |name, span| report(name, span)),
     }
 }

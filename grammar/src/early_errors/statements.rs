@@ -67,7 +67,7 @@ impl<'a> Checker<'a> {
                 self.declare_variables(target);
             }
             if initializer.is_none() && !matches!(target.kind, PatternKind::Identifier(_)) {
-                self.refuse(target.span, "Missing initializer in destructuring declaration");
+                self.refuse(target.span, UNINITIALIZED_PATTERN);
             } else if initializer.is_none() && variables.kind == VariableKind::Const {
                 self.refuse(target.span, UNINITIALIZED_CONSTANT);
             }

@@ -109,7 +109,7 @@ impl Search {
         // Before the pattern, since converting `lastIndex` may call `compile`.
         let last_position = self.last_position(vm)?;
         let pattern = regexp.pattern.get();
-        let is_stateful = pattern.flags.global || pattern.flags.sticky;
+        let is_stateful = regexp.moves_last_index();
         let start = if is_stateful { last_position } else { 0 };
         let regex = pattern.regex(vm)?;
         let is_match = start <= self.subject.len() as u64

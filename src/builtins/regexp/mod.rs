@@ -10,11 +10,12 @@ pub(crate) mod symbols;
 use std::cell::Cell;
 
 pub use pattern::{LiteralCache, check_literal, evaluate_literal};
+pub use state::take_runaway;
 
 use self::pattern::Pattern;
 use self::state::State;
 use super::string::method_name;
-use crate::heap::{Attributes, Gc, Instance, JsString, Object, ObjectData, Value};
+use crate::heap::{Attributes, Gc, Instance, JsString, Object, ObjectData, StringBuilder, Value};
 use crate::regexp::Flags;
 use crate::runtime::{Builtin, Call, Completion, Native, Throw, Vm, accessor, getter, method, shared};
 use crate::trace_fields;
@@ -23,23 +24,23 @@ pub static REGEXP: Builtin = Builtin::class("RegExp", 2, construct)
     .statics(&[
         accessor("input", legacy::input, legacy::set_input),
         accessor("$_", legacy::input, legacy::set_input),
-        getter("lastMatch", legacy::group::<0>),
-        getter("$&", legacy::group::<0>),
-        getter("lastParen", legacy::last_paren),
-        getter("$+", legacy::last_paren),
-        getter("leftContext", legacy::left_context),
-        getter("$`", legacy::left_context),
-        getter("rightContext", legacy::right_context),
-        getter("$'", legacy::right_context),
-        getter("$1", legacy::group::<1>),
-        getter("$2", legacy::group::<2>),
-        getter("$3", legacy::group::<3>),
-        getter("$4", legacy::group::<4>),
-        getter("$5", legacy::group::<5>),
-        getter("$6", legacy::group::<6>),
-        getter("$7", legacy::group::<7>),
-        getter("$8", legacy::group::<8>),
-        getter("$9", legacy::group::<9>),
+        accessor("lastMatch", legacy::group::<0>, legacy::ignore),
+        accessor("$&", legacy::group::<0>, legacy::ignore),
+        accessor("lastParen", legacy::last_paren, legacy::ignore),
+        accessor("$+", legacy::last_paren, legacy::ignore),
+        accessor("leftContext", legacy::left_context, legacy::ignore),
+        accessor("$`", legacy::left_context, legacy::ignore),
+        accessor("rightContext", legacy::right_context, legacy::ignore),
+        accessor("$'", legacy::right_context, legacy::ignore),
+        accessor("$1", legacy::group::<1>, legacy::ignore),
+        accessor("$2", legacy::group::<2>, legacy::ignore),
+        accessor("$3", legacy::group::<3>, legacy::ignore),
+        accessor("$4", legacy::group::<4>, legacy::ignore),
+        accessor("$5", legacy::group::<5>, legacy::ignore),
+        accessor("$6", legacy::group::<6>, legacy::ignore),
+        accessor("$7", legacy::group::<7>, legacy::ignore),
+        accessor("$8", legacy::group::<8>, legacy::ignore),
+        accessor("$9", legacy::group::<9>, legacy::ignore),
         method("escape", 1, escape::escape),
         getter("@@species", |_, call| Ok(call.this())),
     ])
@@ -82,17 +83,9 @@ const FLAG_PROPERTIES: [(&str, char); 8] = [
 /// A regular expression object. Its first slot is always `lastIndex`, which cannot be deleted.
 pub struct RegExp {
     pattern: Cell<Gc<Pattern>>,
-    is_of_subclass: bool,
 }
 
 trace_fields!(RegExp: pattern);
-
-impl RegExp {
-    pub fn moves_last_index(&self) -> bool {
-        let flags = self.pattern.get().flags;
-        flags.global || flags.sticky
-    }
-}
 
 impl ObjectData for RegExp {
     fn class_name(&self) -> &'static str {
@@ -108,6 +101,10 @@ impl RegExp {
 
     pub fn flags(&self) -> Flags {
         self.pattern.get().flags
+    }
+
+    pub fn moves_last_index(&self) -> bool {
+        self.flags().global || self.flags().sticky
     }
 
     /// `/source/flags`
@@ -149,16 +146,12 @@ fn construct(vm: &mut Vm, call: Call) -> Completion<Value> {
     }
     let prototype = vm.prototype_from_constructor(call, &REGEXP)?;
     let pattern = Cell::new(Pattern::from_values(vm, source, flags)?);
-    let is_of_subclass = call.new_target().is_some_and(|target| target != call.callee());
     let shape = vm.empty_shape(Some(prototype)).with(vm.key("lastIndex"), Attributes::WRITABLE);
-    Ok(vm.heap.new_instance(shape, &[Value::int(0)], RegExp { pattern, is_of_subclass }).into())
+    Ok(vm.heap.new_instance(shape, &[Value::int(0)], RegExp { pattern }).into())
 }
 
 fn compile(vm: &mut Vm, call: Call) -> Completion<Value> {
     let regexp = vm.this_instance::<RegExp>(call, &REGEXP)?;
-    if regexp.is_of_subclass {
-        return Err(vm.incompatible_receiver(call, &REGEXP));
-    }
     regexp.pattern.set(match call.arg(0).downcast::<RegExp>() {
         Some(other) if call.arg(1).is_undefined() => other.pattern.get(),
         Some(_) => return Err(vm.type_error("Cannot supply flags when constructing one RegExp from another")),
@@ -212,7 +205,7 @@ fn source(vm: &mut Vm, call: Call) -> Completion<Value> {
 
 fn to_string(vm: &mut Vm, call: Call) -> Completion<Value> {
     let object = this_object(vm, call)?;
-    let mut literal = crate::heap::StringBuilder::default();
+    let mut literal = StringBuilder::default();
     for name in ["source", "flags"] {
         literal.push_str("/");
         literal.push_string(vm.get(object, name).and_then(|part| vm.to_string(part))?);

@@ -13,6 +13,8 @@ use crate::trace_fields;
 
 /// The first properties of `RegExp.prototype`: `constructor`, `exec` and the getters.
 const WATCHED_PROPERTIES: usize = 12;
+/// A search that does this much work for each unit of its subject is spending its time on backtracking.
+const RUNAWAY_WORK_PER_UNIT: u64 = 1000;
 
 pub(super) struct State {
     pub patterns: PatternCache,
@@ -31,6 +33,7 @@ pub(super) struct State {
     pub latest_subject: Cell<Option<JsString>>,
     /// `RegExp.input`
     pub input: Cell<Option<JsString>>,
+    has_runaway: Cell<bool>,
 }
 
 trace_fields!(State: patterns, shape, match_shape, original_properties, original_species, latest_subject, input);
@@ -53,6 +56,7 @@ impl State {
             latest: Cell::new(false),
             latest_subject: Cell::new(None),
             input: Cell::new(None),
+            has_runaway: Cell::new(false),
         };
         vm.install_state(state);
     }
@@ -67,8 +71,7 @@ impl State {
 
     #[inline]
     pub fn new_regexp(&self, vm: &mut Vm, pattern: Gc<Pattern>) -> Instance<RegExp> {
-        let data = RegExp { pattern: Cell::new(pattern), is_of_subclass: false };
-        vm.pin(vm.heap.new_instance(self.shape, &[Value::int(0)], data))
+        vm.pin(vm.heap.new_instance(self.shape, &[Value::int(0)], RegExp { pattern: Cell::new(pattern) }))
     }
 
     /// A regular expression is *pristine* if reading its flags, its `exec` and its `lastIndex` runs no JavaScript and
@@ -115,8 +118,11 @@ impl State {
         vm.charge(1)?;
         let spare = !self.latest.get();
         let matcher = &mut *self.matchers[usize::from(spare)].borrow_mut();
-        let mut interruption = None;
-        let charge = &mut |work: u32| vm.charge(work as usize / 4).map_err(|throw| interruption = Some(throw)).is_ok();
+        let (mut total_work, mut interruption) = (0, None);
+        let charge = &mut |work: u32| {
+            total_work += u64::from(work);
+            vm.charge(work as usize / 4).map_err(|throw| interruption = Some(throw)).is_ok()
+        };
         let outcome = match subject.units() {
             Units::Latin1(units) => regex.search(units, start, sticky, matcher, charge),
             Units::Utf16(units) => regex.search(units, start, sticky, matcher, charge),
@@ -129,7 +135,11 @@ impl State {
                 self.input.set(Some(subject));
                 Ok(true)
             }
-            Err(Stop::Interrupted | Stop::TooComplex) => Err(interruption.unwrap_or_else(|| vm.stack_overflow())),
+            Err(Stop::TooComplex) => Err(vm.stack_overflow()),
+            Err(Stop::Interrupted) => {
+                self.has_runaway.set(total_work > RUNAWAY_WORK_PER_UNIT * subject.len() as u64);
+                Err(interruption.expect("only a failed charge interrupts"))
+            }
         }
     }
 
@@ -143,6 +153,11 @@ impl State {
     pub fn latest_capture(&self, group: usize) -> Option<Capture> {
         Some(Capture::new(self.latest_subject.get()?, self.latest().group(group)?))
     }
+}
+
+/// Whether a limit has stopped a search that was backtracking out of all proportion, since this was last asked.
+pub fn take_runaway(vm: &Vm) -> bool {
+    vm.existing_state::<State>().is_some_and(|state| state.has_runaway.take())
 }
 
 /// What the slot of `RegExp[Symbol.species]` holds.

@@ -10,7 +10,7 @@ pub use route::{DEFAULT_LATENCY, Reply, Route};
 use self::fields::{Field, Parsed};
 use super::{HostKind, parse_duration};
 use crate::event_loop::Time;
-use crate::system::{Files, explain_pasted_mark};
+use crate::system::Files;
 
 #[derive(Clone, Debug, Default)]
 pub struct Scenario {
@@ -67,7 +67,7 @@ impl Scenario {
 fn explain_bad_json(text: &str, error: &serde_json::Error) -> String {
     let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
     let rest = &line[line.floor_char_boundary(error.column().saturating_sub(1))..];
-    let cause = explain_pasted_mark(rest).or(match rest.as_bytes() {
+    let cause = loopscope_grammar::explain_pasted_mark(rest).or(match rest.as_bytes() {
         [] if text.trim().is_empty() => Some("the file is empty, and the least that it can hold is {}"),
         [b'/', b'/' | b'*', ..] | [b'#', ..] => Some("JSON has no comments"),
         [b'\'', ..] => Some("JSON needs double quotes"),

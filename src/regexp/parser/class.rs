@@ -30,6 +30,10 @@ impl From<CharSet> for ClassSet {
 }
 
 impl ClassSet {
+    pub fn size(&self) -> usize {
+        self.characters.ranges().len() + self.strings.iter().map(Vec::len).sum::<usize>()
+    }
+
     fn intersect(&mut self, other: ClassSet) {
         self.characters = self.characters.intersection(&other.characters);
         self.strings.retain(|string| other.strings.contains(string));
@@ -209,6 +213,8 @@ impl Parser<'_> {
                 return Err(INVALID_CHARACTER);
             }
             let operand = self.set_operand()?;
+            // Each operation goes through the whole set again.
+            self.expand_by(result.size())?;
             apply(&mut result, self.operand_set(operand));
         }
         Ok(result)

@@ -84,7 +84,7 @@ impl Parser<'_> {
                     Place::Atom => SyntaxError("Invalid property name"),
                     Place::Class => SyntaxError("Invalid property name in character class"),
                 })?;
-                self.expand_by(set.characters.ranges().len() + set.strings.iter().map(Vec::len).sum::<usize>())?;
+                self.expand_by(set.size())?;
                 return Ok(Some(set));
             }
             _ => return Ok(None),

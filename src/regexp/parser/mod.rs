@@ -17,7 +17,7 @@ use super::tree::{Assertion, Direction, GroupNames, Node, Quantifier, Tree, UNBO
 /// Every pass over the tree recurses, so this bounds the native stack that a pattern can take.
 const MAX_NESTING: usize = 250;
 const MAX_GROUPS: usize = 32767;
-/// A short escape can stand for thousands of ranges, strings or namesakes. This bounds their total in one pattern.
+/// A short escape or set operation can stand for thousands of ranges, strings or namesakes. This bounds their total in one pattern.
 const MAX_EXPANSION: usize = 1 << 20;
 
 /// Displays as V8's reason, the part after "Invalid regular expression: /…/: ".

@@ -16,3 +16,13 @@ console.log(RegExp.escape('1.5 + a-b\n'), String(new RegExp('/[/]\n')), String(/
 let matches = 0;
 for (let round = 0; round < 300; round++) matches += new RegExp(`${round}|${'x'.repeat(2000)}`).global + /7$/.test(round);
 console.log(matches);
+
+// A subclass reads the same statics, and strict code may assign to them to no effect.
+class Pattern extends RegExp {
+  static overwrite() {
+    RegExp.$1 = 'ignored';
+  }
+}
+new Pattern('a').compile('(b)').test('abc');
+Pattern.overwrite();
+console.log(Pattern.$1, Pattern.rightContext);

@@ -4,8 +4,8 @@
 pub fn explain_pasted_mark(rest: &str) -> Option<&'static str> {
     Some(match rest.chars().next()? {
         '`' if rest.starts_with("```") => "``` is a Markdown fence: keep only what is between the fences",
-        '“' | '”' | '‘' | '’' => "this is a curly quote, where a straight one is needed",
-        '\u{a0}' => "this is a no-break space, where a plain one is needed",
+        '“' | '”' | '„' | '‘' | '’' | '‚' => "there is a curly quote where a straight one is needed",
+        '\u{a0}' => "there is a no-break space where a plain one is needed",
         _ => return None,
     })
 }
