@@ -1,6 +1,6 @@
 //! Operations in flight, such as file calls and requests, and the wait for the next one to end.
 
-use super::{Alternative, Event, EventLoop, Moment, Race, Task, TaskId, TaskKind, Time, TimerKey, TimerQueue};
+use super::{Alternative, Event, EventLoop, Moment, Race, Task, TaskKind, Time, TimerKey, TimerQueue};
 use crate::runtime::{Completion, Vm};
 use crate::trace_fields;
 
@@ -60,11 +60,6 @@ impl EventLoop {
         self.operations.borrow().next_due().is_some_and(|due| due <= self.now(vm))
     }
 
-    /// The id that the next task will get.
-    pub fn next_task_id(&self) -> TaskId {
-        TaskId(self.task_count.get())
-    }
-
     /// Waits for an operation to end, and gives its task. If `deadline` comes first, waits for that and gives nothing.
     /// A deadline that has passed only asks what has ended by now.
     pub fn poll(&self, vm: &mut Vm, deadline: Option<Time>) -> Completion<Option<Task>> {
@@ -87,6 +82,9 @@ impl EventLoop {
     }
 
     /// The operation that ends next, if one does by `horizon`, and when.
+    ///
+    /// A chooser is offered the usual answer, then each other operation whose range lets it end first, and then, if
+    /// all can wait that long, none. Of those with an exact latency, only the first is offered.
     fn choose_operation(&self, now: Time, horizon: Time, may_end: &dyn Fn(&Task) -> bool) -> Option<(TimerKey, Time)> {
         let operations = self.operations.borrow();
         let mut due = operations.iter().take_while(|(key, _)| key.due <= horizon);

@@ -1,4 +1,4 @@
-//! A schedule: the few answers in which a run departs from the usual one, their token, and the chooser that replays them.
+//! A schedule: the answers in which a run departs from the usual one, their token, and the chooser that replays them.
 
 use std::cell::Cell;
 use std::fmt;
@@ -43,6 +43,7 @@ fn checksum(bytes: &[u8]) -> u8 {
 impl fmt::Display for Schedule {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let departures = self.departures.iter().flat_map(|departure| [departure.question.into(), departure.answer]);
+        // Each number is written seven bits to a byte, lowest first. The top bit says that more follow.
         let mut bytes = vec![VERSION];
         for mut number in [self.seed, self.fingerprint.into()].into_iter().chain(departures) {
             while number >= 0x80 {
@@ -127,6 +128,7 @@ impl Replay {
     }
 
     pub fn answer_moment(&self, moment: Moment) -> Option<u64> {
+        // The first code carries on from those of the races.
         let codes = match moment {
             Moment::Arrival { task, .. } => [4, code_of(&task)],
             Moment::TimerStart { task, delay, .. } => [5, code_of(&task) + delay.as_millis() as usize],

@@ -196,6 +196,11 @@ impl EventLoop {
         result
     }
 
+    /// The id that the next task will get.
+    pub fn next_task_id(&self) -> TaskId {
+        TaskId(self.task_count.get())
+    }
+
     /// The task that is running, or whose microtasks are.
     pub fn current_task(&self) -> Option<Task> {
         self.current.get()

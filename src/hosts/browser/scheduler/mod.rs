@@ -162,14 +162,18 @@ impl Scheduler {
         if is_urgent {
             return rivals;
         }
-        let place_for = |turn| if heads.iter().any(|(position, _)| position.turn < turn) { usize::MAX } else { 0 };
+        // Work that has this turn goes first, unless a task is older.
+        let add = |rivals: &mut Vec<Work>, work, turn| {
+            let is_younger = heads.iter().any(|(position, _)| position.turn < turn);
+            rivals.insert(if is_younger { rivals.len() } else { 0 }, work);
+        };
         if let Some((task, turn)) = self.loading_step.get() {
-            rivals.insert(place_for(turn).min(rivals.len()), Work::LoadingStep(task));
+            add(&mut rivals, Work::LoadingStep(task), turn);
         }
         match self.frames.next.get() {
             Some(frame) if self.owes_frame.get() => Vec::from_iter(frame.has_arrived.then_some(Work::Frame(frame))),
             Some(frame) if frame.has_arrived => {
-                rivals.insert(place_for(self.first_turn_after_frame.get()).min(rivals.len()), Work::Frame(frame));
+                add(&mut rivals, Work::Frame(frame), self.first_turn_after_frame.get());
                 rivals
             }
             _ => rivals,
