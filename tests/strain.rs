@@ -56,6 +56,13 @@ fn deep_long_and_huge_things_give_an_answer_or_an_error() {
     }
 }
 
+/// Work that is quadratic in the size of these trees would take billions of steps.
+#[test]
+fn deep_and_wide_documents_take_few_steps() {
+    let run = finish(start(FOUR_GIGABYTES, &["documents.js", "--host", "browser", "--max-steps", "400000000"]));
+    assert_eq!((run.code, run.stdout.as_str()), (Some(0), include_str!("strain/documents.out")), "{}", run.stderr);
+}
+
 #[test]
 fn the_largest_frame_limit_still_ends_in_a_range_error() {
     for program in ["(function again() { again(); })()", "(function again() { [1].map(again); })()"] {

@@ -108,7 +108,7 @@ pub fn name_of(object: Object) -> Option<String> {
             let id = element.with_attribute("id", |id| format!("#{id}"));
             super::labels::one_line(&format!("{}{}", element.name.local, id.unwrap_or_default()))
         }
-        Kind::Document => "document".to_owned(),
+        Kind::Document(_) => "document".to_owned(),
         Kind::Text(_) => "text".to_owned(),
         _ => "node".to_owned(),
     })

@@ -1,6 +1,5 @@
 //! The properties of `window`. Few need any of the library until they are used.
 
-use super::dom::tree::descendants;
 use super::{call_library, dom, scheduler, uncaught};
 use crate::heap::{Attributes, Flags, Object, ObjectData, PropertyKey, Value};
 use crate::hosts::library::builtin_member;
@@ -156,8 +155,8 @@ impl Exotic for NamedElements {
 
     fn own_property(&self, vm: &mut Vm, object: Object, key: PropertyKey) -> Completion<Option<Property>> {
         let own = vm.ordinary_own_property(object, key)?;
-        let Some(document) = dom::document(vm).filter(|_| own.is_none()) else { return Ok(own) };
-        let element = descendants(document).find(|node| node.attribute_is("id", |id| key.is(id)));
+        let Some(name) = key.as_name().filter(|_| own.is_none()) else { return Ok(own) };
+        let element = dom::named_element(vm, &name.to_string())?;
         Ok(element.map(|element| Property::data(element, Attributes::HIDDEN)))
     }
 }

@@ -27,9 +27,10 @@ macro_rules! library {
 }
 
 static SCRIPTS: &[BuiltinModule] = library!(
-    "activation" "attributes" "bindings" "collections" "dialogs" "document" "dom" "element" "events" "fetching" "fields" "focus"
-    "forms" "handlers" "html_elements" "inner_text" "loading" "location" "modules" "mutation" "node" "observers" "scheduling"
-    "script_tags" "storage" "string_map" "style" "traversal" "user" "window" "xhr"
+    "activation" "attributes" "bindings" "collections" "dialogs" "document" "dom" "element" "events" "fetching" "fields"
+    "focus" "forms" "handlers" "html_elements" "inner_text" "loading" "location" "modules" "mutation" "node" "observers"
+    "scheduling" "script_tags" "select" "storage" "string_map" "style" "tables" "traversal" "user" "validation" "window"
+    "xhr"
 );
 
 static TABLES: &[BuiltinModule] = &[

@@ -42,10 +42,9 @@ pub static NATIVES: Builtin = Builtin::object(
 /// `{ name, text, kind }`
 fn entry(vm: &mut Vm) -> Completion<Value> {
     let source = &Environment::of(vm).program.source;
-    let path = Path::new(&source.name);
-    let kind = match HostKind::required_by(path) {
+    let kind = match HostKind::required_by(Path::new(&source.name)) {
         Some(_) => "page",
-        None if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("mjs")) => "module",
+        None if scripts::is_module(source) => "module",
         None => "classic",
     };
     let [name, text, kind] = [&source.name, &source.text, kind].map(|text| vm.new_string(text).into());

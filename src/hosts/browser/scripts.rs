@@ -3,6 +3,7 @@
 //! The library passes a source as `{ name, text }`.
 
 use std::cell::Cell;
+use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -25,10 +26,14 @@ fn compile(vm: &mut Vm, source: Value, kind: ScriptKind) -> Completion<Arc<Scrip
     program.compile(&source, kind).map_err(|error| throw_syntax_error(vm, &source, error))
 }
 
+pub fn is_module(source: &Source) -> bool {
+    Path::new(&source.name).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("mjs"))
+}
+
 /// The program, which is a lone script or module, as a page would compile it.
 pub fn compile_entry(vm: &mut Vm) -> Completion<Arc<Script>> {
     let program = Environment::of(vm).program.clone();
-    let kind = if program.source.name.ends_with(".mjs") { ScriptKind::Module } else { ScriptKind::Classic };
+    let kind = if is_module(&program.source) { ScriptKind::Module } else { ScriptKind::Classic };
     program.compile(&program.source, kind).map_err(|error| throw_syntax_error(vm, &program.source, error))
 }
 

@@ -19,7 +19,7 @@ pub fn is_checked(node: NodeRef) -> bool {
         return node.is_tag("input") && node.attribute_is("type", is_box) && is_marked(node, "checked");
     }
     match node.ancestors().find(|ancestor| ancestor.is_tag("select")) {
-        Some(select) if !select.has_attribute("multiple") => chosen_option(select).is_some_and(|own| same(own, node)),
+        Some(select) if !select.has_attribute("multiple") => is_chosen(node, select),
         _ => is_marked(node, "selected"),
     }
 }
@@ -28,10 +28,15 @@ fn is_marked(node: NodeRef, attribute: &str) -> bool {
     node.element().and_then(|element| element.checked.get()).unwrap_or_else(|| node.has_attribute(attribute))
 }
 
-/// A drop-down shows its first option if none is marked, unless the program has unselected that.
-fn chosen_option(select: NodeRef) -> Option<NodeRef> {
+/// The last marked option is chosen. With none, a drop-down shows its first, unless the program unselected that.
+fn is_chosen(option: NodeRef, select: NodeRef) -> bool {
     let options = || descendants(select).filter(|node| node.is_tag("option"));
-    let is_untouched = |option: &NodeRef| option.element().is_some_and(|element| element.checked.get().is_none());
-    let marked = options().filter(|&option| is_marked(option, "selected")).last();
-    marked.or_else(|| options().find(|&option| !is_disabled(option)).filter(is_untouched))
+    let mut marked = options().filter(|&option| is_marked(option, "selected"));
+    if is_marked(option, "selected") {
+        return marked.last().is_some_and(|last| same(last, option));
+    }
+    let is_list_box = select.attribute_is("size", |size| size.trim().parse().is_ok_and(|size: u32| size > 1));
+    let is_untouched = option.element().is_some_and(|element| element.checked.get().is_none());
+    let is_first = || options().find(|&option| !is_disabled(option)).is_some_and(|first| same(first, option));
+    !is_list_box && is_untouched && is_first() && marked.next().is_none()
 }

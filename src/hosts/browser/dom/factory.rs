@@ -6,6 +6,7 @@ use std::rc::Rc;
 use html5ever::{QualName, ns};
 use rustc_hash::FxHashMap;
 
+use super::names::Names;
 use super::tree::{self, Element, Kind, Node, NodeRef};
 use crate::heap::{Heap, Shape};
 use crate::trace_fields;
@@ -26,10 +27,14 @@ impl Factory {
         self.heap.new_instance(self.shape_for(&kind), &[], Node::new(kind))
     }
 
+    pub fn new_document(&self) -> NodeRef {
+        self.new_node(Kind::Document(Names::default()))
+    }
+
     fn shape_for(&self, kind: &Kind) -> Shape {
         let shapes = self.shapes.borrow();
         let name = match kind {
-            Kind::Document => "#document",
+            Kind::Document(_) => "#document",
             Kind::Fragment => "#fragment",
             Kind::Doctype(_) => "#doctype",
             Kind::Text(_) => "#text",
@@ -64,7 +69,7 @@ impl Factory {
     /// A copy with no children.
     pub fn copy(&self, node: NodeRef) -> NodeRef {
         self.new_node(match &node.kind {
-            Kind::Document => Kind::Document,
+            Kind::Document(_) => return self.new_document(),
             Kind::Fragment => Kind::Fragment,
             Kind::Doctype(name) => Kind::Doctype(name.clone()),
             Kind::Text(data) => Kind::Text(data.clone()),
@@ -83,11 +88,10 @@ impl Factory {
 
     /// Also says how many nodes it made.
     pub fn copy_deeply(&self, root: NodeRef) -> (NodeRef, usize) {
-        let content = |node: NodeRef| node.element().and_then(|element| element.content);
         let root_copy = self.copy(root);
         let (mut unfilled, mut count) = (vec![(root, root_copy)], 1);
         while let Some((original, copy)) = unfilled.pop() {
-            unfilled.extend(content(original).zip(content(copy)));
+            unfilled.extend(original.content().zip(copy.content()));
             for child in original.children() {
                 let child_copy = self.copy(child);
                 tree::insert(copy, child_copy, None);

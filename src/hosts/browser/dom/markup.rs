@@ -8,14 +8,15 @@ use html5ever::{QualName, ns};
 use super::tree::{Kind, NodeRef, qualified};
 
 enum Step {
-    /// This node, and with `true` the siblings after it.
-    Open(NodeRef, bool),
+    Open(NodeRef),
+    /// Its later siblings follow it.
+    OpenChild(NodeRef),
     Close(QualName),
 }
 
 /// Many nodes may share one long text, so both give up at `limit` bytes.
 pub fn outer_html(node: NodeRef, limit: usize) -> Option<String> {
-    serialize(node.parent(), Some(Step::Open(node, false)), limit)
+    serialize(node.parent(), Some(Step::Open(node)), limit)
 }
 
 pub fn inner_html(node: NodeRef, limit: usize) -> Option<String> {
@@ -23,8 +24,7 @@ pub fn inner_html(node: NodeRef, limit: usize) -> Option<String> {
 }
 
 fn children(node: NodeRef) -> Option<Step> {
-    let holder = node.element().and_then(|element| element.content).unwrap_or(node);
-    holder.first_child().map(|child| Step::Open(child, true))
+    node.content().unwrap_or(node).first_child().map(Step::OpenChild)
 }
 
 /// `parent` decides whether text is escaped.
@@ -39,16 +39,19 @@ fn serialize(parent: Option<NodeRef>, first: Option<Step>, limit: usize) -> Opti
 }
 
 fn write(serializer: &mut impl Serializer, step: Step, steps: &mut Vec<Step>) -> io::Result<()> {
-    let (node, with_siblings) = match step {
-        Step::Open(node, with_siblings) => (node, with_siblings),
+    let node = match step {
+        Step::Open(node) => node,
+        Step::OpenChild(node) => {
+            steps.extend(node.next_sibling().map(Step::OpenChild));
+            node
+        }
         Step::Close(name) => return serializer.end_elem(name),
     };
-    steps.extend(node.next_sibling().filter(|_| with_siblings).map(|next| Step::Open(next, true)));
     match &node.kind {
         Kind::Text(data) => return serializer.write_text(&data.get().to_string()),
         Kind::Comment(data) => return serializer.write_comment(&data.get().to_string()),
         Kind::Doctype(name) => return serializer.write_doctype(name),
-        Kind::Document | Kind::Fragment => {}
+        Kind::Document(_) | Kind::Fragment => {}
         Kind::Element(element) => {
             let attributes = element.attributes.borrow();
             let names: Vec<_> =

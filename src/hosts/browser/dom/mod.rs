@@ -3,6 +3,7 @@
 mod controls;
 mod factory;
 mod markup;
+mod names;
 mod natives;
 mod parser;
 mod query;
@@ -16,7 +17,7 @@ pub use markup::outer_html;
 pub(super) use natives::NATIVES;
 use tree::NodeRef;
 
-use crate::runtime::Vm;
+use crate::runtime::{Completion, Vm};
 use crate::trace_fields;
 
 pub struct Dom {
@@ -25,9 +26,14 @@ pub struct Dom {
     focused: Cell<Option<NodeRef>>,
     /// While the page is being read.
     parser: RefCell<Option<parser::PageParser>>,
-    /// Counts changes, so that a live collection knows when to look again.
+    /// Counts all changes, so that what was read from a tree can be kept until the next.
     version: Cell<u32>,
+    /// Counts only the changes that insert or remove elements.
+    element_version: Cell<u32>,
 }
+
+/// How deeply markup may nest, and how far up or down from an element a selector may look. Both take quadratic time.
+const MOST_LEVELS: usize = 4000;
 
 trace_fields!(Dom: factory, document, focused, parser);
 
@@ -41,6 +47,7 @@ impl Dom {
                 focused: Cell::new(None),
                 parser: RefCell::new(None),
                 version: Cell::new(0),
+                element_version: Cell::new(0),
             })
         })
     }
@@ -51,11 +58,25 @@ impl Dom {
         dom.version.update(|version| version.wrapping_add(1));
         dom
     }
+
+    /// Like `changing`, if elements may come or go.
+    fn changing_elements(vm: &mut Vm) -> Rc<Dom> {
+        let dom = Dom::changing(vm);
+        dom.element_version.update(|version| version.wrapping_add(1));
+        dom
+    }
 }
 
 /// It differs after any change to a node.
 pub fn version(vm: &Vm) -> Option<u32> {
     Some(vm.existing_state::<Dom>()?.version.get())
+}
+
+/// The element of the page for which `window[name]` stands.
+pub(super) fn named_element(vm: &mut Vm, name: &str) -> Completion<Option<NodeRef>> {
+    let Some(document) = document(vm) else { return Ok(None) };
+    let goes_by_name = |node: &NodeRef| ["form", "img", "embed", "object"].iter().any(|tag| node.is_tag(tag));
+    Ok(names::find(vm, document, "id", name)?.or(names::find(vm, document, "name", name)?.filter(goes_by_name)))
 }
 
 /// The page's document. A lone script has none until it asks for it.

@@ -2,13 +2,14 @@
 
 use std::cell::Cell;
 use std::iter::once;
+use std::rc::Rc;
 
 use html5ever::QualName;
 
 use super::parser::{self, PageParser};
 use super::query::Selectors;
 use super::tree::{self, Element, Kind, Node, NodeRef, descendants, qualified};
-use super::{Dom, controls, markup};
+use super::{Dom, controls, markup, names};
 use crate::heap::{JsString, MAX_STRING_LENGTH, Value};
 use crate::runtime::{Builtin, Call, Completion, Vm, method};
 
@@ -33,14 +34,18 @@ pub static NATIVES: Builtin = Builtin::object(
         method("lastChild", 1, |vm, call| follow(vm, call, Node::last_child)),
         method("previous", 1, |vm, call| follow(vm, call, Node::previous_sibling)),
         method("next", 1, |vm, call| follow(vm, call, Node::next_sibling)),
-        method("content", 1, |vm, call| follow(vm, call, |node| node.element()?.content)),
-        method("root", 1, |vm, call| Ok(node(vm, call, 0)?.ancestors().last().map_or(call.arg(0), Value::from))),
+        method("content", 1, |vm, call| follow(vm, call, Node::content)),
+        method("root", 1, root),
+        method("documentOf", 1, |vm, call| Ok(nullable(tree::document_of(node(vm, call, 0)?)))),
+        method("childCount", 1, |vm, call| Ok(node(vm, call, 0)?.child_count.get().into())),
+        method("elementCount", 1, |vm, call| Ok(node(vm, call, 0)?.element_count.get().into())),
         method("contains", 2, |vm, call| Ok(tree::contains(node(vm, call, 0)?, node(vm, call, 1)?).into())),
         method("children", 1, |vm, call| node(vm, call, 0).and_then(|node| list(vm, node.children()))),
         method("descendants", 1, |vm, call| node(vm, call, 0).and_then(|node| list(vm, descendants(node)))),
         method("insert", 3, insert),
         method("remove", 1, remove),
         method("version", 0, |vm, _| Ok(Dom::of(vm).version.get().into())),
+        method("elementVersion", 0, |vm, _| Ok(Dom::of(vm).element_version.get().into())),
         method("childrenVersion", 1, |vm, call| Ok(node(vm, call, 0)?.version.get().into())),
         method("data", 1, |vm, call| Ok(nullable(node(vm, call, 0)?.data().map(Cell::get)))),
         method("setData", 2, set_data),
@@ -58,7 +63,8 @@ pub static NATIVES: Builtin = Builtin::object(
         method("focused", 0, |vm, _| Ok(nullable(Dom::of(vm).focused.get()))),
         method("setFocused", 1, |vm, call| Ok(nullable(Dom::of(vm).focused.replace(call.arg(0).downcast())))),
         method("document", 0, document),
-        method("findById", 2, find_by_id),
+        method("findById", 2, |vm, call| find_named(vm, call, "id")),
+        method("findByName", 2, |vm, call| find_named(vm, call, "name")),
         method("findFirst", 2, |vm, call| find(vm, call, Search::First)),
         method("findAll", 2, |vm, call| find(vm, call, Search::All)),
         method("closest", 2, |vm, call| find(vm, call, Search::Closest)),
@@ -133,7 +139,7 @@ fn create(vm: &mut Vm, call: Call) -> Completion<Value> {
     let kind = match call.arg(0).as_int() {
         Some(TEXT) => Kind::Text(vm.to_string(call.arg(1))?.into()),
         Some(COMMENT) => Kind::Comment(vm.to_string(call.arg(1))?.into()),
-        Some(DOCUMENT) => Kind::Document,
+        Some(DOCUMENT) => return Ok(Dom::of(vm).factory.new_document().into()),
         _ => Kind::Fragment,
     };
     Ok(Dom::of(vm).factory.new_node(kind).into())
@@ -144,7 +150,7 @@ fn node_type(vm: &mut Vm, call: Call) -> Completion<Value> {
         Kind::Element(_) => ELEMENT,
         Kind::Text(_) => TEXT,
         Kind::Comment(_) => COMMENT,
-        Kind::Document => DOCUMENT,
+        Kind::Document(_) => DOCUMENT,
         Kind::Doctype(_) => DOCTYPE,
         Kind::Fragment => FRAGMENT,
     }))
@@ -169,7 +175,7 @@ fn name(vm: &mut Vm, call: Call) -> Completion<Value> {
         Kind::Doctype(name) => name.clone(),
         Kind::Text(_) => "#text".to_owned(),
         Kind::Comment(_) => "#comment".to_owned(),
-        Kind::Document => "#document".to_owned(),
+        Kind::Document(_) => "#document".to_owned(),
         Kind::Fragment => "#document-fragment".to_owned(),
     };
     Ok(vm.new_string(&name).into())
@@ -183,6 +189,11 @@ fn state(vm: &mut Vm, call: Call) -> Completion<Value> {
     Ok(node.state.get())
 }
 
+fn root(vm: &mut Vm, call: Call) -> Completion<Value> {
+    let node = node(vm, call, 0)?;
+    Ok(tree::document_of(node).or_else(|| node.ancestors().last()).unwrap_or(node).into())
+}
+
 /// `(parent, node, next)`
 fn insert(vm: &mut Vm, call: Call) -> Completion<Value> {
     let (parent, child, next) = (node(vm, call, 0)?, node(vm, call, 1)?, call.arg(2).downcast::<Node>());
@@ -191,16 +202,19 @@ fn insert(vm: &mut Vm, call: Call) -> Completion<Value> {
     if tree::contains(child, parent) || !next.is_none_or(is_sibling) {
         return Err(vm.type_error("The tree was changed while a node was being inserted"));
     }
-    Dom::changing(vm);
-    tree::insert(parent, child, next);
-    Ok(Value::UNDEFINED)
+    moving(vm, child);
+    vm.charge(tree::insert(parent, child, next)).map(|()| Value::UNDEFINED)
 }
 
 fn remove(vm: &mut Vm, call: Call) -> Completion<Value> {
-    let (node, dom) = (node(vm, call, 0)?, Dom::changing(vm));
-    dom.focused.update(|focused| focused.filter(|&focused| !tree::contains(node, focused)));
-    tree::detach(node);
-    Ok(Value::UNDEFINED)
+    let node = node(vm, call, 0)?;
+    let count = tree::detach(node);
+    moving(vm, node).focused.update(|focused| focused.filter(|&focused| tree::document_of(focused).is_some()));
+    vm.charge(count).map(|()| Value::UNDEFINED)
+}
+
+fn moving(vm: &mut Vm, node: NodeRef) -> Rc<Dom> {
+    if node.element().is_some() { Dom::changing_elements(vm) } else { Dom::changing(vm) }
 }
 
 fn set_data(vm: &mut Vm, call: Call) -> Completion<Value> {
@@ -237,24 +251,22 @@ fn set_attribute(vm: &mut Vm, call: Call) -> Completion<Value> {
     vm.reserve(call.arg(2).as_string().map_or(0, |value| value.len()))?;
     let (name, value) = (vm.to_text(call.arg(1))?, call.arg(2).as_string().map(|value| value.to_string()));
     vm.heap.note_growth(name.len() + value.as_ref().map_or(0, String::len));
-    change(vm, call, |element| element.set_attribute(name, value))
+    Dom::changing(vm);
+    tree::set_attribute(node(vm, call, 0)?, name, value);
+    Ok(Value::UNDEFINED)
 }
 
 fn document(vm: &mut Vm, _: Call) -> Completion<Value> {
     let dom = Dom::of(vm);
-    dom.document.update(|document| document.or_else(|| Some(dom.factory.new_node(Kind::Document))));
+    dom.document.update(|document| document.or_else(|| Some(dom.factory.new_document())));
     Ok(nullable(dom.document.get()))
 }
 
-fn find_by_id(vm: &mut Vm, call: Call) -> Completion<Value> {
-    let (id, mut seen) = (vm.to_text(call.arg(1))?, 0);
-    let has_id = |node: &NodeRef| node.attribute_is("id", |own| own == id && !own.is_empty());
-    let found = descendants(node(vm, call, 0)?).inspect(|_| seen += 1).find(has_id);
-    vm.charge(seen).map(|()| nullable(found))
+/// `(root, value)`
+fn find_named(vm: &mut Vm, call: Call, attribute: &str) -> Completion<Value> {
+    let (root, value) = (node(vm, call, 0)?, vm.to_text(call.arg(1))?);
+    names::find(vm, root, attribute, &value).map(nullable)
 }
-
-/// A test may walk to the root, so the limits are checked often.
-const STEPS_PER_MATCH: usize = 32;
 
 enum Search {
     First,
@@ -266,27 +278,15 @@ enum Search {
 /// `(node, selectors)`. It gives `undefined` if the selectors are not valid.
 fn find(vm: &mut Vm, call: Call, search: Search) -> Completion<Value> {
     let (scope, text) = (node(vm, call, 0)?, vm.to_text(call.arg(1))?);
-    let Some(selectors) = Selectors::parse(&text) else { return Ok(Value::UNDEFINED) };
-    let candidates: &mut dyn Iterator<Item = NodeRef> = match search {
-        Search::First | Search::All => &mut descendants(scope),
-        Search::Closest => &mut once(scope).chain(scope.ancestors()),
-        Search::Itself => &mut once(scope),
-    };
-    let mut found = Vec::new();
-    selectors.with_test(scope, Dom::of(vm).focused.get(), |matches| {
-        for node in candidates {
-            vm.charge(STEPS_PER_MATCH)?;
-            found.extend(matches(node).then_some(node));
-            if !found.is_empty() && !matches!(search, Search::All) {
-                break;
-            }
-        }
-        Ok(())
-    })?;
-    Ok(match search {
-        Search::All => array(vm, found),
-        Search::Itself => (!found.is_empty()).into(),
-        Search::First | Search::Closest => nullable(found.pop()),
+    let Some(selectors) = Selectors::parse(vm, &text)? else { return Ok(Value::UNDEFINED) };
+    let plain_id =
+        text.strip_prefix('#').filter(|id| id.chars().all(|own| own.is_alphanumeric() || "-_".contains(own)));
+    Ok(match (search, plain_id) {
+        (Search::First, Some(id)) => nullable(names::find(vm, scope, "id", id)?),
+        (Search::First, None) => nullable(selectors.filter(vm, descendants(scope), scope, 1)?.pop()),
+        (Search::All, _) => selectors.filter(vm, descendants(scope), scope, usize::MAX).map(|all| array(vm, all))?,
+        (Search::Closest, _) => nullable(selectors.filter(vm, once(scope).chain(scope.ancestors()), scope, 1)?.pop()),
+        (Search::Itself, _) => (!selectors.filter(vm, once(scope), scope, 1)?.is_empty()).into(),
     })
 }
 
@@ -306,7 +306,7 @@ fn read_markup(vm: &mut Vm, html: Value) -> Completion<String> {
 /// `(document, html)`
 fn parse_document(vm: &mut Vm, call: Call) -> Completion<Value> {
     let html = read_markup(vm, call.arg(1))?;
-    let (factory, document) = (Dom::changing(vm).factory.clone(), node(vm, call, 0)?);
+    let (factory, document) = (Dom::changing_elements(vm).factory.clone(), node(vm, call, 0)?);
     parser::parse_document(vm, factory, document, &html).map(|()| call.arg(0))
 }
 
@@ -326,7 +326,7 @@ fn start_page(vm: &mut Vm, call: Call) -> Completion<Value> {
 
 /// `(written)`. It gives the new nodes, and the script that it stopped at, or `null` at the end of the page.
 fn continue_page(vm: &mut Vm, call: Call) -> Completion<Value> {
-    let (written, dom) = (read_markup(vm, call.arg(0))?, Dom::changing(vm));
+    let (written, dom) = (read_markup(vm, call.arg(0))?, Dom::changing_elements(vm));
     let parser = dom.parser.take();
     let script = parser.as_ref().map_or(Ok(None), |parser| parser.next_script(vm, &written))?;
     let inserted = array(vm, parser.iter().flat_map(PageParser::take_insertions));
@@ -336,7 +336,7 @@ fn continue_page(vm: &mut Vm, call: Call) -> Completion<Value> {
 
 /// `(written)`. It gives the new nodes, the script that it stopped at, if any, and the rest of the markup.
 fn write_to_page(vm: &mut Vm, call: Call) -> Completion<Value> {
-    let (written, dom) = (read_markup(vm, call.arg(0))?, Dom::changing(vm));
+    let (written, dom) = (read_markup(vm, call.arg(0))?, Dom::changing_elements(vm));
     let parser = dom.parser.borrow();
     let (script, rest) = parser.as_ref().map(|parser| parser.write(vm, &written)).transpose()?.unwrap_or_default();
     let (inserted, rest) = (array(vm, parser.iter().flat_map(PageParser::take_insertions)), vm.new_string(&rest));

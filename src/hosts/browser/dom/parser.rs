@@ -10,12 +10,13 @@ use html5ever::tendril::StrTendril;
 use html5ever::tokenizer::TokenizerOpts;
 use html5ever::{Attribute, ParseOpts, Parser, QualName, TokenizerResult, driver};
 
+use super::MOST_LEVELS;
 use super::factory::Factory;
 use super::tree::{self, Kind, NodeRef, qualified};
 use crate::heap::{Trace, Tracer};
 use crate::runtime::{Completion, Vm};
 
-/// Deep nesting makes parsing quadratic, so markup is read in pieces with a check of the limits after each.
+/// A tag may cost a walk over all the open elements, so markup is read in pieces with a check of the limits after each.
 const PIECE_BYTES: usize = 1024;
 const STEPS_PER_BYTE: usize = 16;
 
@@ -26,7 +27,7 @@ pub fn parse_document(vm: &mut Vm, factory: Rc<Factory>, document: NodeRef, html
 
 /// The nodes that `html` stands for inside the element `context`, in a new fragment. Its scripts never run.
 pub fn parse_fragment(vm: &mut Vm, factory: Rc<Factory>, context: NodeRef, html: &str) -> Completion<NodeRef> {
-    let (document, fragment) = (factory.new_node(Kind::Document), factory.new_node(Kind::Fragment));
+    let (document, fragment) = (factory.new_document(), factory.new_node(Kind::Fragment));
     let builder = Builder::new(factory, document, false);
     PageParser(driver::parse_fragment_for_element(builder, options(), context, true, None)).read_all(vm, html)?;
     document.first_child().inspect(|root| move_children(root, fragment));
@@ -90,12 +91,34 @@ impl PageParser {
             let result = self.0.tokenizer.feed(&piece);
             let unread = if matches!(result, TokenizerResult::Done) { String::new() } else { drain(&piece) };
             vm.charge((length as usize).saturating_sub(unread.len()) * STEPS_PER_BYTE)?;
+            self.check_depth(vm)?;
             input.push_front(unread.into());
             if let TokenizerResult::Script(script) = result {
                 return Ok(Some(script));
             }
         }
         Ok(None)
+    }
+
+    /// html5ever does not say how many elements are open, but they are nearly all of the nodes that it holds.
+    fn check_depth(&self, vm: &mut Vm) -> Completion<()> {
+        let mut held = 0;
+        self.for_each_held(|_| held += 1);
+        if held > MOST_LEVELS {
+            return Err(vm.range_error("The markup nests its elements too deeply"));
+        }
+        Ok(())
+    }
+
+    fn for_each_held(&self, visit: impl FnMut(NodeRef)) {
+        struct Visitor<F>(RefCell<F>);
+        impl<F: FnMut(NodeRef)> html5ever::interface::Tracer for Visitor<F> {
+            type Handle = NodeRef;
+            fn trace_handle(&self, node: &NodeRef) {
+                self.0.borrow_mut()(*node);
+            }
+        }
+        self.0.tokenizer.sink.trace_handles(&Visitor(visit.into()));
     }
 
     /// The nodes that have entered the tree since the last call.
@@ -110,15 +133,8 @@ impl PageParser {
 
 impl Trace for PageParser {
     fn trace(&self, tracer: &mut Tracer) {
-        struct Marker<'a>(RefCell<&'a mut Tracer>);
-        impl html5ever::interface::Tracer for Marker<'_> {
-            type Handle = NodeRef;
-            fn trace_handle(&self, node: &NodeRef) {
-                node.trace(&mut self.0.borrow_mut());
-            }
-        }
         self.builder().insertions.trace(tracer);
-        self.0.tokenizer.sink.trace_handles(&Marker(tracer.into()));
+        self.for_each_held(|node| node.trace(tracer));
     }
 }
 
@@ -184,7 +200,7 @@ impl TreeSink for Builder {
     }
 
     fn get_template_contents(&self, template: &NodeRef) -> NodeRef {
-        template.element().and_then(|element| element.content).unwrap_or(*template)
+        template.content().unwrap_or(*template)
     }
 
     fn same_node(&self, one: &NodeRef, other: &NodeRef) -> bool {
@@ -229,7 +245,7 @@ impl TreeSink for Builder {
             if name.starts_with("on") {
                 self.factory.with_handlers.borrow_mut().push(*node);
             }
-            node.element().inspect(|element| element.set_attribute(name, Some(value)));
+            tree::set_attribute(*node, name, Some(value));
         }
     }
 

@@ -3,10 +3,11 @@
 //! Nothing here checks that a change makes sense or tells anyone of it: `library/mutation.js` does both.
 
 use std::cell::{Cell, RefCell};
-use std::iter::successors;
+use std::iter::{once, successors};
 
 use html5ever::{QualName, ns};
 
+use super::names::Names;
 use crate::heap::{Instance, JsString, ObjectData, Trace, Tracer, Value};
 use crate::trace_fields;
 
@@ -20,6 +21,11 @@ pub struct Node {
     last_child: Link,
     previous: Link,
     next: Link,
+    /// The document that it is beneath, if any.
+    document: Link,
+    pub(super) child_count: Cell<u32>,
+    /// How many of its children are elements.
+    pub(super) element_count: Cell<u32>,
     /// Counts the changes to its list of children.
     pub(super) version: Cell<u32>,
     /// An object for whatever else the library keeps about the node, made on first use.
@@ -27,7 +33,7 @@ pub struct Node {
 }
 
 pub enum Kind {
-    Document,
+    Document(Names),
     Fragment,
     Doctype(String),
     Text(Cell<JsString>),
@@ -49,7 +55,7 @@ pub struct Element {
     pub has_started: Cell<bool>,
 }
 
-trace_fields!(Node: kind, parent, first_child, last_child, previous, next, state);
+trace_fields!(Node: kind, parent, first_child, last_child, previous, next, document, state);
 trace_fields!(Element: attributes, content, value);
 
 impl Trace for Kind {
@@ -57,7 +63,8 @@ impl Trace for Kind {
         match self {
             Kind::Text(data) | Kind::Comment(data) => data.trace(tracer),
             Kind::Element(element) => element.trace(tracer),
-            Kind::Document | Kind::Fragment | Kind::Doctype(_) => {}
+            Kind::Document(names) => names.trace(tracer),
+            Kind::Fragment | Kind::Doctype(_) => {}
         }
     }
 }
@@ -70,8 +77,21 @@ impl ObjectData for Node {
 
 impl Node {
     pub(super) fn new(kind: Kind) -> Node {
-        let [parent, first_child, last_child, previous, next] = Default::default();
-        Node { kind, parent, first_child, last_child, previous, next, version: Cell::new(0), state: Cell::default() }
+        let [parent, first_child, last_child, previous, next, document] = Default::default();
+        let (child_count, element_count, version, state) = Default::default();
+        Node {
+            kind,
+            parent,
+            first_child,
+            last_child,
+            previous,
+            next,
+            document,
+            child_count,
+            element_count,
+            version,
+            state,
+        }
     }
 
     pub fn parent(&self) -> Option<NodeRef> {
@@ -106,6 +126,15 @@ impl Node {
         if let Kind::Element(element) = &self.kind { Some(element) } else { None }
     }
 
+    pub(super) fn names(&self) -> Option<&Names> {
+        if let Kind::Document(names) = &self.kind { Some(names) } else { None }
+    }
+
+    /// A template's children are kept apart from it.
+    pub fn content(&self) -> Option<NodeRef> {
+        self.element()?.content
+    }
+
     /// Whether it is the HTML element of this name.
     pub fn is_tag(&self, name: &str) -> bool {
         self.element().is_some_and(|element| element.is_html() && &*element.name.local == name)
@@ -137,16 +166,6 @@ impl Element {
     pub fn with_attribute<T>(&self, name: &str, read: impl FnOnce(&str) -> T) -> Option<T> {
         self.attributes.borrow().iter().find(|(own, _)| own == name).map(|(_, value)| read(value))
     }
-
-    /// `None` removes it.
-    pub(super) fn set_attribute(&self, name: String, value: Option<String>) {
-        let mut attributes = self.attributes.borrow_mut();
-        match (attributes.iter().position(|(own, _)| *own == name), value) {
-            (Some(index), Some(value)) => attributes[index].1 = value,
-            (Some(index), None) => drop(attributes.remove(index)),
-            (None, value) => attributes.extend(value.map(|value| (name, value))),
-        }
-    }
 }
 
 pub fn qualified(name: &QualName) -> String {
@@ -165,26 +184,82 @@ pub fn descendants(root: NodeRef) -> impl Iterator<Item = NodeRef> {
     })
 }
 
-pub(super) fn detach(node: NodeRef) {
-    let Some(parent) = node.parent.take() else { return };
-    parent.version.update(|version| version.wrapping_add(1));
-    let (previous, next) = (node.previous.take(), node.next.take());
-    previous.as_deref().map_or(&parent.first_child, |previous| &previous.next).set(next);
-    next.as_deref().map_or(&parent.last_child, |next| &next.previous).set(previous);
-}
-
-/// Moves `node` to before `next`, which is another child of `parent`, or else to the end.
-pub(super) fn insert(parent: NodeRef, node: NodeRef, next: Option<NodeRef>) {
-    detach(node);
-    let previous = next.as_deref().map_or(&parent.last_child, |next| &next.previous).replace(Some(node));
-    previous.as_deref().map_or(&parent.first_child, |previous| &previous.next).set(Some(node));
-    parent.version.update(|version| version.wrapping_add(1));
-    node.parent.set(Some(parent));
-    node.previous.set(previous);
-    node.next.set(next);
+/// The document that `node` is, or is beneath.
+pub fn document_of(node: NodeRef) -> Option<NodeRef> {
+    if node.names().is_some() { Some(node) } else { node.document.get() }
 }
 
 /// Whether `node` is `root` or beneath it.
 pub fn contains(root: NodeRef, node: NodeRef) -> bool {
-    same(root, node) || (root.first_child().is_some() && node.ancestors().any(|ancestor| same(ancestor, root)))
+    // `node` can be no further beneath `root` than `root` has descendants, so a small `root` ends the climb early.
+    same(root, node) || node.ancestors().zip(descendants(root)).any(|(ancestor, _)| same(ancestor, root))
+}
+
+/// Moves `node` to before `next`, which is another child of `parent`, or else to the end. Says how many nodes entered
+/// or left a document.
+pub(super) fn insert(parent: NodeRef, node: NodeRef, next: Option<NodeRef>) -> usize {
+    unlink(node);
+    let previous = next.as_deref().map_or(&parent.last_child, |next| &next.previous).replace(Some(node));
+    previous.as_deref().map_or(&parent.first_child, |previous| &previous.next).set(Some(node));
+    node.parent.set(Some(parent));
+    node.previous.set(previous);
+    node.next.set(next);
+    count_child(parent, node, 1);
+    move_to_document(node, document_of(parent))
+}
+
+/// Says how many nodes left a document.
+pub(super) fn detach(node: NodeRef) -> usize {
+    unlink(node);
+    move_to_document(node, None)
+}
+
+fn unlink(node: NodeRef) {
+    let Some(parent) = node.parent.take() else { return };
+    let (previous, next) = (node.previous.take(), node.next.take());
+    previous.as_deref().map_or(&parent.first_child, |previous| &previous.next).set(next);
+    next.as_deref().map_or(&parent.last_child, |next| &next.previous).set(previous);
+    count_child(parent, node, -1);
+}
+
+fn count_child(parent: NodeRef, child: NodeRef, change: i32) {
+    parent.version.update(|version| version.wrapping_add(1));
+    parent.child_count.update(|count| count.wrapping_add_signed(change));
+    if child.element().is_some() {
+        parent.element_count.update(|count| count.wrapping_add_signed(change));
+    }
+}
+
+fn move_to_document(root: NodeRef, document: Option<NodeRef>) -> usize {
+    let former = root.document.get();
+    if former.map(NodeRef::object) == document.map(NodeRef::object) {
+        return 0;
+    }
+    let [old_names, new_names] = [&former, &document].map(|document| document.as_deref().and_then(Node::names));
+    let mut count = 0;
+    for node in once(root).chain(descendants(root)) {
+        count += 1;
+        node.document.set(document);
+        let Some(element) = node.element() else { continue };
+        for (name, value) in element.attributes.borrow().iter() {
+            old_names.inspect(|names| names.remove(name, value));
+            new_names.inspect(|names| names.add(node, name, value));
+        }
+    }
+    count
+}
+
+/// `None` removes it.
+pub(super) fn set_attribute(node: NodeRef, name: String, value: Option<String>) {
+    let Some(element) = node.element() else { return };
+    if let Some(names) = node.document.get().as_deref().and_then(Node::names) {
+        element.with_attribute(&name, |old_value| names.remove(&name, old_value));
+        value.as_deref().inspect(|value| names.add(node, &name, value));
+    }
+    let mut attributes = element.attributes.borrow_mut();
+    match (attributes.iter().position(|(own, _)| *own == name), value) {
+        (Some(index), Some(value)) => attributes[index].1 = value,
+        (Some(index), None) => drop(attributes.remove(index)),
+        (None, value) => attributes.extend(value.map(|value| (name, value))),
+    }
 }

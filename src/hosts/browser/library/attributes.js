@@ -4,7 +4,7 @@
 const tree = require('internal/browser/tree');
 const { setAttribute } = require('internal/browser/mutation');
 const { stringMap } = require('internal/browser/string_map');
-const { ITEMS, defineList, live } = require('internal/browser/collections');
+const { ITEMS, defineList, live, watching } = require('internal/browser/collections');
 const { defineAccessor, fail, splitOnSpaces } = require('internal/browser/bindings');
 const { INTERNAL, defineInterface, defineInspection, requireInternal } = require('internal/web/interfaces');
 
@@ -60,13 +60,15 @@ class NamedNodeMap {
   }
 }
 
-const newAttributeMap = (element) =>
-  live(new NamedNodeMap(INTERNAL), () => tree.attributeNames(element).map((name) => new Attr(INTERNAL, element, name)));
+function newAttributeMap(element) {
+  const find = () => tree.attributeNames(element).map((name) => new Attr(INTERNAL, element, name));
+  return live(new NamedNodeMap(INTERNAL), find, tree.version);
+}
 
 /** The key under which a token list keeps its element. A private field would not be seen through the list's proxy. */
 const OWNER = Symbol('owner');
 
-const classesOf = (element) => new Set(splitOnSpaces(tree.attribute(element, 'class') ?? ''));
+const classesOf = (element) => [...new Set(splitOnSpaces(tree.attribute(element, 'class') ?? ''))];
 
 function checkTokens(method, values) {
   return values.map(String).map((token) => {
@@ -131,7 +133,8 @@ class DOMTokenList {
   }
 }
 
-const newClassList = (element) => live(new DOMTokenList(INTERNAL, element), () => [...classesOf(element)]);
+const newClassList = (element) =>
+  live(new DOMTokenList(INTERNAL, element), () => classesOf(element), watching('class'));
 
 class DOMStringMap {
   constructor(token = undefined) {
@@ -165,11 +168,18 @@ function toURL(text) {
 
 /** For each kind of property: its value for an attribute's text, and the text for a value. */
 const REFLECTIONS = {
-  strings: [(text) => text ?? '', String],
+  strings: [(text, usual = '') => text ?? usual, String],
+  nullables: [(text) => text, (value) => (value == null ? null : `${value}`)],
   urls: [toURL, String],
   flags: [(text) => text !== null, (value) => (value ? '' : null)],
-  numbers: [(text) => Number.parseFloat(text) || 0, (value) => `${+value}`],
-  limits: [(text) => (text === null ? -1 : Number.parseInt(text, 10)), (value) => `${value | 0}`],
+  numbers: [(text, usual = 0) => Number.parseFloat(text) || usual, (value) => `${+value}`],
+  limits: [(text) => (Number.parseInt(text, 10) >= 0 ? Number.parseInt(text, 10) : -1), (value) => `${value | 0}`],
+};
+
+/** What a property gives without its attribute, where that is not the empty value of its kind. */
+const USUAL = {
+  strings: { contentEditable: 'inherit' },
+  numbers: { max: 1, rows: 2, cols: 20, colSpan: 1, rowSpan: 1 },
 };
 
 const RENAMED = {
@@ -194,7 +204,7 @@ function reflect(constructor, kinds) {
         constructor,
         name,
         function () {
-          return toValue(tree.attribute(this, attribute));
+          return toValue(tree.attribute(this, attribute), USUAL[kind]?.[name]);
         },
         function (value) {
           setAttribute(this, attribute, toText(value));
@@ -212,7 +222,6 @@ module.exports = {
   newAttributeMap,
   newClassList,
   newDataset,
-  classesOf,
   reflect,
   toDashes,
 };

@@ -12,11 +12,17 @@ const ATTRIBUTE_CHANGED = Symbol('attributeChanged');
 
 const isElement = (node) => tree.type(node) === ELEMENT;
 const isTag = (node, name) => tree.name(node) === name && isElement(node);
-const isConnected = (node) => tree.root(node) === tree.document();
+const isConnected = (node) => tree.documentOf(node) === tree.document();
 const splitOnSpaces = (text) => text.match(/[^\t\n\f\r ]+/g) ?? [];
 
 /** For the properties to which `null` means the empty string. */
 const textOrEmpty = (value) => (value === null ? '' : `${value}`);
+
+/** The first of `node` and the nodes that `step` leads to which passes `test`. */
+function seek(node, step, test = isElement) {
+  while (node && !test(node)) node = step(node);
+  return node;
+}
 
 /**
  * Makes a class the interface of some nodes.
@@ -82,6 +88,7 @@ module.exports = {
   isConnected,
   splitOnSpaces,
   textOrEmpty,
+  seek,
   defineNodes,
   mixIn,
   defineAccessor,

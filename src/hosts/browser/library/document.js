@@ -8,8 +8,7 @@ const { INTERNAL, defineInterface, unsupported } = require('internal/web/interfa
 const { progress } = require('internal/browser/loading');
 const { Node, parentMembers } = require('internal/browser/node');
 const { searchMembers } = require('internal/browser/element');
-const { listOf } = require('internal/browser/html_elements');
-const { liveNodes } = require('internal/browser/collections');
+const { listOf, liveNodes, watching } = require('internal/browser/collections');
 const { NodeFilter, TreeWalker } = require('internal/browser/traversal');
 const { newText, clone, remove, parseDocument } = require('internal/browser/mutation');
 const {
@@ -24,6 +23,7 @@ const {
   fail,
   requireNode,
   isTag,
+  seek,
   splitOnSpaces,
 } = require('internal/browser/bindings');
 
@@ -32,7 +32,7 @@ const place = () => require('internal/browser/location');
 const newDocument = (html) => parseDocument(tree.create(DOCUMENT), html);
 
 const section = ({ documentElement: root }, name) =>
-  (root && tree.children(root).find((child) => isTag(child, name))) ?? null;
+  root && seek(tree.firstChild(root), tree.next, (child) => isTag(child, name));
 
 const cookies = new Map();
 
@@ -60,16 +60,16 @@ class Document extends Node {
     return section(this, 'body');
   }
   get forms() {
-    return listOf(this, 'forms', 'form');
+    return listOf(this, 'form');
   }
   get images() {
-    return listOf(this, 'images', 'img');
+    return listOf(this, 'img');
   }
   get links() {
-    return listOf(this, 'links', ':link');
+    return listOf(this, ':link', watching('href'));
   }
   get scripts() {
-    return listOf(this, 'scripts', 'script');
+    return listOf(this, 'script');
   }
   get activeElement() {
     return (isPage(this) && tree.focused()) || this.body;
@@ -143,7 +143,8 @@ class Document extends Node {
     return tree.findById(this, id);
   }
   getElementsByName(name) {
-    return liveNodes(() => tree.findAll(this, '[name]').filter((own) => own.getAttribute('name') === `${name}`));
+    const find = () => tree.findAll(this, '[name]').filter((own) => tree.attribute(own, 'name') === `${name}`);
+    return liveNodes(find, watching('name'));
   }
   createElement(name) {
     return tree.createElement(HTML, checkName(`${name}`).toLowerCase());

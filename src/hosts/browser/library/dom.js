@@ -7,9 +7,10 @@ const tree = require('internal/browser/tree');
 // `window` is an `EventTarget` from here on, and the end of each event's path.
 require('internal/browser/window');
 require('internal/browser/forms');
+require('internal/browser/tables');
 
 const { interfaces, Image } = require('internal/browser/html_elements');
-const { Option } = require('internal/browser/fields');
+const { Option } = require('internal/browser/select');
 const parts = ['attributes', 'collections', 'document', 'element', 'node', 'observers', 'style', 'traversal'];
 Object.assign(exports, interfaces, { Image, Option }, ...parts.map((part) => require(`internal/browser/${part}`)));
 

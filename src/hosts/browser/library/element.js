@@ -6,8 +6,8 @@ const tree = require('internal/browser/tree');
 const { defineHandlers, hooks } = require('internal/web/event_target');
 const { requireArguments } = require('internal/web/interfaces');
 const { Node, parentMembers, childMembers } = require('internal/browser/node');
-const { liveElements } = require('internal/browser/collections');
-const { newAttributeMap, newClassList, newDataset, classesOf, reflect } = require('internal/browser/attributes');
+const { listOf, watching } = require('internal/browser/collections');
+const { newAttributeMap, newClassList, newDataset, reflect } = require('internal/browser/attributes');
 const {
   newText,
   insert,
@@ -145,7 +145,8 @@ class Element extends Node {
     insertAdjacent('insertAdjacentText', this, where, () => newText(text));
   }
   insertAdjacentHTML(where, html) {
-    insertAdjacent('insertAdjacentHTML', this, where, (parent) => parseInside(parent, html));
+    if (insertAdjacent('insertAdjacentHTML', this, where, (parent) => parseInside(parent, html))) return;
+    fail('Element.insertAdjacentHTML', 'The element has no parent.', 'NoModificationAllowedError');
   }
 
   focus() {
@@ -187,22 +188,24 @@ function insertAdjacent(method, element, where, makeNode) {
     beforeend: [element, null],
     afterend: [tree.parent(element), tree.next(element)],
   };
-  const complaint = `The value provided ('${where}') is not one of 'beforeBegin', 'afterBegin', 'beforeEnd', or 'afterEnd'.`;
+  const choices = "'beforeBegin', 'afterBegin', 'beforeEnd', or 'afterEnd'";
+  const complaint = `The value provided ('${where}') is not one of ${choices}.`;
   const [parent, next] = places[`${where}`.toLowerCase()] ?? fail(`Element.${method}`, complaint, 'SyntaxError');
   return parent && insert(`Element.${method}`, parent, makeNode(parent), next);
 }
 
+const toIdentifier = (name) => name.replace(/^\d|[^a-z\d]/giu, (odd) => `\\${odd.codePointAt(0).toString(16)} `);
+const NOTHING = ':not(*)';
+
 /** What documents have too. */
 const searchMembers = {
   getElementsByTagName(name) {
-    const isWanted = (node) => isElement(node) && (name === '*' || tree.name(node) === attributeName(node, name));
-    return liveElements(() => tree.descendants(this).filter(isWanted));
+    return listOf(this, name === '*' ? name : toIdentifier(`${name}`) || NOTHING);
   },
 
   getElementsByClassName(names) {
-    const wanted = new Set(splitOnSpaces(`${names}`));
-    const isWanted = (element) => wanted.size > 0 && wanted.isSubsetOf(classesOf(element));
-    return liveElements(() => tree.findAll(this, '[class]').filter(isWanted));
+    const selectors = splitOnSpaces(`${names}`).map((name) => `.${toIdentifier(name)}`);
+    return listOf(this, selectors.join('') || NOTHING, watching('class'));
   },
 };
 
@@ -249,7 +252,10 @@ defineNodes(Element, '#element');
 defineNodes(HTMLElement, '#html');
 defineNodes(SVGElement, '#svg');
 for (const members of [parentMembers, childMembers, searchMembers]) mixIn(members, Element);
-reflect(Element, { strings: 'id className slot role ariaLabel ariaHidden ariaExpanded ariaBusy ariaLive' });
+reflect(Element, {
+  strings: 'id className slot',
+  nullables: 'role ariaLabel ariaHidden ariaExpanded ariaBusy ariaLive',
+});
 reflect(HTMLElement, { strings: 'title lang dir accessKey contentEditable nonce', flags: 'hidden inert autofocus' });
 defineHandlers(
   Element.prototype,

@@ -5,14 +5,16 @@ const tree = require('internal/browser/tree');
 const { dispatch } = require('internal/web/event_target');
 const { Event } = require('internal/web/event');
 const { isConnected, isTag } = require('internal/browser/bindings');
-const { liveElements, fixedNodes, hasName, untilChanged } = require('internal/browser/collections');
+const { liveElements, fixedNodes, hasName, untilChanged, watching } = require('internal/browser/collections');
 const { defineElement } = require('internal/browser/html_elements');
-const { formOf, validate } = require('internal/browser/fields');
+const { formOf } = require('internal/browser/fields');
+const { validate } = require('internal/browser/validation');
 
 const FIELDS = 'button, fieldset, input, output, select, textarea';
 
 const findFields = (form) => tree.findAll(tree.root(form), FIELDS).filter((field) => formOf(field) === form);
-const fieldsOf = (form) => (tree.state(form).fields ??= untilChanged(() => findFields(form)))();
+const fieldsVersion = watching('form', 'id');
+const fieldsOf = (form) => (tree.state(form).fields ??= untilChanged(() => findFields(form), fieldsVersion))();
 const isSubmitButton = (element) => element.type === 'submit' || element.type === 'image';
 const invalidFields = (form, options) => fieldsOf(form).filter((field) => !validate(field, options));
 
@@ -25,6 +27,9 @@ function reportValidity(form, options) {
 
 /** Fields that share a name come as a list, whose `value` is that of the checked one. */
 function fieldNamed(form, name) {
+  // Every property of a form is looked for here first, and the document knows at once that nothing has that name.
+  const root = tree.root(form);
+  if (!tree.findByName(root, name) && !tree.findById(root, name)) return null;
   const fields = fieldsOf(form).filter((field) => hasName(field, name));
   if (fields.length < 2) return fields[0] ?? null;
   return Object.defineProperty(fixedNodes(fields), 'value', {
@@ -75,7 +80,7 @@ function reset(form, options) {
 
 function newFieldList(form) {
   return Object.defineProperty(
-    liveElements(() => fieldsOf(form)),
+    liveElements(() => fieldsOf(form), fieldsVersion),
     'namedItem',
     { value: (name) => fieldNamed(form, name) },
   );

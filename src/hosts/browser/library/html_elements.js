@@ -1,4 +1,4 @@
-// The interfaces of particular HTML elements, apart from forms and their fields.
+// The interfaces of particular HTML elements, apart from tables, forms and fields.
 'use strict';
 
 const loop = require('internal/browser/loop');
@@ -6,7 +6,6 @@ const tree = require('internal/browser/tree');
 const { fire, listenersOf, getHandler, setHandler } = require('internal/web/event_target');
 const { HTMLElement } = require('internal/browser/element');
 const { reflect } = require('internal/browser/attributes');
-const { liveElements } = require('internal/browser/collections');
 const { BODY_HANDLERS } = require('internal/browser/handlers');
 const {
   HTML,
@@ -18,8 +17,10 @@ const {
   isConnected,
 } = require('internal/browser/bindings');
 
+const interfaces = {};
+
 /**
- * Makes and exports the class `HTML<name>Element`.
+ * Makes the class `HTML<name>Element`, and adds it to `interfaces`.
  * @param {string} name
  * @param {string} tags
  * @param {object} [reflected] for `reflect`
@@ -35,8 +36,6 @@ function defineElement(name, tags, reflected = {}, members = {}) {
   return constructor;
 }
 
-const interfaces = {};
-
 const PLAIN = {
   BR: 'br',
   Div: 'div',
@@ -49,7 +48,6 @@ const PLAIN = {
   Pre: 'pre',
   Span: 'span',
   Style: 'style',
-  TableCell: 'td th',
   Title: 'title',
   UList: 'ul',
 };
@@ -103,9 +101,14 @@ const anchor = defineElement(
 );
 mixIn(textMembers, anchor);
 for (const part of ['origin', 'protocol', 'host', 'hostname', 'port', 'pathname', 'search', 'hash']) {
-  defineAccessor(anchor, part, function () {
-    return (this.href && require('internal/browser/location').resolveURL(this.href)?.[part]) ?? '';
-  });
+  const urlOf = ({ href }) => (href ? require('internal/browser/location').resolveURL(href) : undefined);
+  function get() {
+    return urlOf(this)?.[part] ?? '';
+  }
+  function set(value) {
+    if (urlOf(this)) this.href = require('internal/web/natives').changeURL(this.href, part, value).href;
+  }
+  defineAccessor(anchor, part, get, part === 'origin' ? undefined : set);
 }
 
 const script = defineElement(
@@ -202,66 +205,4 @@ defineElement(
   },
 );
 
-const listOf = (element, name, selectors) =>
-  (tree.state(element)[name] ??= liveElements(() => tree.findAll(element, selectors)));
-
-/** Makes an element at `index` among `siblings`, or else at the end of `parent`. */
-function insertAt(tag, siblings, index, parent) {
-  const [element, next] = [tree.createElement(HTML, tag), siblings[index]];
-  return (next?.parentNode ?? parent).insertBefore(element, next ?? null);
-}
-
-const rowMembers = {
-  get rows() {
-    return listOf(this, 'rows', ':scope > tr, :scope > :is(thead, tbody, tfoot) > tr');
-  },
-  insertRow(index = -1) {
-    return insertAt('tr', this.rows, index, this.tBodies ? (this.tBodies[0] ?? this.createTBody()) : this);
-  },
-  deleteRow(index) {
-    [...this.rows].at(index)?.remove();
-  },
-};
-
-mixIn(
-  rowMembers,
-  defineElement('TableSection', 'thead tbody tfoot'),
-  defineElement(
-    'Table',
-    'table',
-    {},
-    {
-      get tHead() {
-        return tree.findFirst(this, ':scope > thead');
-      },
-      get tBodies() {
-        return listOf(this, 'bodies', ':scope > tbody');
-      },
-      createTBody() {
-        return this.appendChild(tree.createElement(HTML, 'tbody'));
-      },
-    },
-  ),
-);
-
-defineElement(
-  'TableRow',
-  'tr',
-  {},
-  {
-    get cells() {
-      return listOf(this, 'cells', ':scope > :is(td, th)');
-    },
-    get rowIndex() {
-      return [...(this.closest('table')?.rows ?? [])].indexOf(this);
-    },
-    insertCell(index = -1) {
-      return insertAt('td', this.cells, index, this);
-    },
-    deleteCell(index) {
-      [...this.cells].at(index)?.remove();
-    },
-  },
-);
-
-module.exports = { interfaces, Image, defineElement, listOf };
+module.exports = { interfaces, Image, defineElement };

@@ -5,40 +5,68 @@ const tree = require('internal/browser/tree');
 const { TEXT, isElement, isTag } = require('internal/browser/bindings');
 const { displayOf, isDisplayed } = require('internal/browser/style');
 
-/** Marks for a space that is kept, and for one or two line breaks that merge with those beside them. */
-const [KEPT_SPACE, BREAK, PARAGRAPH_BREAK] = ['\x01', '\0', '\x02'];
+/** Holds back spaces and line breaks until some text follows, since they merge and vanish at the edges. */
+class Writer {
+  text = '';
+  #breaks = 0;
+  #owesSpace = false;
+  #isMidLine = false;
 
-function innerText(element) {
-  if (!isDisplayed(element)) return tree.textContent(element);
-  const pending = tree.children(element).reverse();
-  let text = '';
-  while (pending.length > 0) {
-    const next = pending.pop();
-    if (typeof next === 'string') text += next;
-    else if (tree.type(next) === TEXT) text += textOf(next);
-    else if (isElement(next)) for (const part of partsOf(next).reverse()) pending.push(part);
+  breakLines(count) {
+    this.#breaks = Math.max(this.#breaks, count);
+    this.#isMidLine = false;
   }
-  const tidy = text
-    .replace(/ +/g, ' ')
-    .replace(/ ?([\0\x02\n\t]) ?/g, '$1')
-    .replace(/^[\0\x02 ]+|[\0\x02 ]+$/g, '');
-  return tidy
-    .replace(/[\0\x02]+/g, (breaks) => (breaks.includes(PARAGRAPH_BREAK) ? '\n\n' : '\n'))
-    .replaceAll(KEPT_SPACE, ' ');
+
+  /** A new line or a tab, which takes the place of the spaces around it. */
+  separate(character) {
+    this.#isMidLine = false;
+    this.write(character);
+    this.#isMidLine = false;
+  }
+
+  writeCollapsed(text) {
+    const spaced = text.replace(/[\t\n\r ]+/g, ' ');
+    this.#owesSpace ||= spaced.startsWith(' ');
+    this.write(spaced.replace(/^ | $/g, ''));
+    this.#owesSpace ||= spaced.endsWith(' ');
+  }
+
+  write(text) {
+    if (!text) return;
+    if (this.text) this.text += this.#isMidLine && this.#owesSpace ? ' ' : '\n'.repeat(this.#breaks);
+    this.text += text;
+    [this.#breaks, this.#owesSpace, this.#isMidLine] = [0, false, true];
+  }
 }
 
-function textOf(node) {
-  const data = tree.data(node);
-  return tree.closest(node, 'pre') ? data.replaceAll(' ', KEPT_SPACE) : data.replace(/[\t\n\r ]+/g, ' ');
-}
+function innerText(root) {
+  if (!isDisplayed(root)) return tree.textContent(root);
+  const writer = new Writer();
+  /** What is left to do, the last first. A tree may be too deep for recursion. */
+  const steps = [];
 
-function partsOf(element) {
-  const display = displayOf(element);
-  if (display === 'none') return [];
-  if (isTag(element, 'br')) return ['\n'];
-  if (display === 'table-cell') return [...tree.children(element), element.nextElementSibling ? '\t' : ''];
-  const edge = display.startsWith('inline') ? '' : isTag(element, 'p') ? PARAGRAPH_BREAK : BREAK;
-  return [edge, ...tree.children(element), edge];
+  function enter(element, keepsSpaces) {
+    for (const child of tree.children(element).reverse()) steps.push(() => visit(child, keepsSpaces));
+  }
+
+  function visit(node, keepsSpaces) {
+    if (tree.type(node) === TEXT) return writer[keepsSpaces ? 'write' : 'writeCollapsed'](tree.data(node));
+    const display = isElement(node) && !isTag(node, 'noscript') ? displayOf(node) : 'none';
+    if (display === 'none') return;
+    if (isTag(node, 'br')) return writer.separate('\n');
+    if (display === 'table-cell') {
+      if (node.nextElementSibling) steps.push(() => writer.separate('\t'));
+    } else if (!display.startsWith('inline')) {
+      const edge = () => writer.breakLines(isTag(node, 'p') ? 2 : 1);
+      edge();
+      steps.push(edge);
+    }
+    enter(node, keepsSpaces || isTag(node, 'pre'));
+  }
+
+  enter(root, tree.closest(root, 'pre') !== null);
+  while (steps.length > 0) steps.pop()();
+  return writer.text;
 }
 
 module.exports = { innerText };

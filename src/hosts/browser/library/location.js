@@ -4,7 +4,7 @@
 const host = require('internal/host');
 const loop = require('internal/browser/loop');
 const page = require('internal/browser/page');
-const { parseURL, changeURL } = require('internal/web/natives');
+const { parseURL, changeURL, decodeText, percentDecode } = require('internal/web/natives');
 const { INTERNAL, defineInterface, requireInternal } = require('internal/web/interfaces');
 
 const PARTS = ['href', 'origin', 'protocol', 'host', 'hostname', 'port', 'pathname', 'search', 'hash'];
@@ -43,9 +43,8 @@ function navigate(address, replaces = false) {
   const from = entries[position].url;
   const url = resolveURL(address) ?? fail('Location.assign', `'${address}' is not a valid URL.`, 'SyntaxError');
   if (url.protocol === 'javascript:') {
-    loop.queueEvent(() =>
-      page.runClassic({ name: '<link>', text: decodeURIComponent(url.href.slice(url.protocol.length)) }),
-    );
+    const text = decodeText(percentDecode(url.href.slice(url.protocol.length)));
+    loop.queueEvent(() => page.runClassic({ name: '<link>', text }));
   } else if (url.href.includes('#') && withoutFragment(url) === withoutFragment(from)) {
     record({ url, state: null }, replaces || url.href === from.href);
     announceArrival(from);

@@ -18,7 +18,9 @@ let inlineCount = 0;
 let unresolvedImport;
 
 function addImportMap(json) {
-  for (const [specifier, address] of Object.entries(JSON.parse(json).imports ?? {})) {
+  const { imports = {}, scopes = {} } = JSON.parse(json);
+  if (Object.keys(scopes).length > 0) throw require('internal/web/interfaces').unsupported('An import map with scopes');
+  for (const [specifier, address] of Object.entries(imports)) {
     if (!importMap.has(specifier)) importMap.set(specifier, parseURL(address, baseURL())?.href);
   }
 }

@@ -3,6 +3,7 @@
 
 const tree = require('internal/browser/tree');
 const { report, follow } = require('internal/browser/observers');
+const { countAttributeChange } = require('internal/browser/collections');
 const { setInlineHandler, adoptInlineHandlers } = require('internal/browser/handlers');
 const {
   ELEMENT,
@@ -50,9 +51,10 @@ function splice(parent, removed, nodes, next) {
   const previous = next ? tree.previous(next) : tree.lastChild(parent);
   for (const node of nodes) tree.insert(parent, node, next);
   report({ type: 'childList', target: parent, added: nodes, removed, previous, next });
+  if (!isConnected(parent)) return;
   const scripts = nodes.filter(isElement).flatMap(scriptsIn);
   if (isTag(parent, 'script')) scripts.push(parent);
-  if (scripts.length > 0 && isConnected(parent)) scripts.forEach(require('internal/browser/script_tags').startInserted);
+  for (const script of scripts) require('internal/browser/script_tags').startInserted(script);
 }
 
 function scriptsIn(element) {
@@ -122,6 +124,7 @@ function setAttribute(element, name, value) {
   const oldValue = tree.attribute(element, name);
   if (value === null && oldValue === null) return;
   tree.setAttribute(element, name, value);
+  countAttributeChange(name);
   report({ type: 'attributes', target: element, name, oldValue });
   if (name.startsWith('on')) setInlineHandler(element, name, value);
   element[ATTRIBUTE_CHANGED]?.(name, value, oldValue);

@@ -3,8 +3,8 @@
 
 const tree = require('internal/browser/tree');
 const { EventTarget, hooks } = require('internal/web/event_target');
-const { INSPECT, defineInterface } = require('internal/web/interfaces');
-const { fixedNodes, liveNodes, liveElements } = require('internal/browser/collections');
+const { INSPECT, defineInterface, requireArguments } = require('internal/web/interfaces');
+const { fixedNodes, newChildNodes, newChildren } = require('internal/browser/collections');
 const { newText, insert, replace, replaceAll, remove, gather, setData, clone } = require('internal/browser/mutation');
 const {
   ELEMENT,
@@ -19,6 +19,7 @@ const {
   requireNode,
   select,
   isElement,
+  seek,
   textOrEmpty,
 } = require('internal/browser/bindings');
 
@@ -75,10 +76,10 @@ class Node extends EventTarget {
     return tree.next(this);
   }
   get childNodes() {
-    return (tree.state(this).childNodes ??= liveNodes(() => tree.children(this), this));
+    return (tree.state(this).childNodes ??= newChildNodes(this));
   }
   get isConnected() {
-    return tree.type(tree.root(this)) === DOCUMENT;
+    return tree.documentOf(this) !== null;
   }
   get baseURI() {
     return require('internal/browser/location').baseURL();
@@ -93,9 +94,7 @@ class Node extends EventTarget {
   }
 
   get ownerDocument() {
-    const root = tree.root(this);
-    if (tree.type(root) !== DOCUMENT) return tree.document();
-    return root === this ? null : root;
+    return tree.type(this) === DOCUMENT ? null : (tree.documentOf(this) ?? tree.document());
   }
 
   set nodeValue(value) {
@@ -121,7 +120,7 @@ class Node extends EventTarget {
     return this === other;
   }
   isEqualNode(other) {
-    return other?.nodeType === this.nodeType && tree.outerHTML(other) === tree.outerHTML(this);
+    return other != null && outline(requireNode('Node.isEqualNode', 1, other)) === outline(this);
   }
   contains(other) {
     return other != null && tree.contains(this, requireNode('Node.contains', 1, other));
@@ -132,6 +131,7 @@ class Node extends EventTarget {
 
   insertBefore(node, next) {
     const operation = 'Node.insertBefore';
+    requireArguments(arguments.length, operation, 'node', 'child');
     return insert(
       operation,
       this,
@@ -189,6 +189,16 @@ class Node extends EventTarget {
     const isShort = markup.length <= LONGEST_SHOWN_MARKUP && !markup.includes('\n');
     return isShort ? markup : tree.outerHTML(clone(this, false)).replace(/<\/[^<]*$/, '…$&');
   }
+}
+
+/** A text that is the same for equal trees, in whatever order their attributes stand. */
+function outline(root) {
+  const attributesOf = (node) => (isElement(node) ? tree.attributeNames(node).sort() : []);
+  const describe = (node) => [
+    [tree.name(node), tree.data(node), tree.childCount(node)],
+    attributesOf(node).map((name) => [name, tree.attribute(node, name)]),
+  ];
+  return JSON.stringify([root, ...tree.descendants(root)].map(describe));
 }
 
 /** From the root down to `node`. */
@@ -272,19 +282,13 @@ class DocumentFragment extends Node {
   }
 }
 
-/** The first of `node` and the nodes that `step` leads to which passes `test`. */
-function seek(node, step, test = isElement) {
-  while (node && !test(node)) node = step(node);
-  return node;
-}
-
 const parentMembers = {
   get children() {
-    return (tree.state(this).children ??= liveElements(() => tree.children(this).filter(isElement), this));
+    return (tree.state(this).children ??= newChildren(this));
   },
 
   get childElementCount() {
-    return this.children.length;
+    return tree.elementCount(this);
   },
   get firstElementChild() {
     return seek(tree.firstChild(this), tree.next);

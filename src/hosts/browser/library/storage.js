@@ -13,7 +13,14 @@ const {
 /** In characters, of keys and values together. */
 const QUOTA = 5 * 1024 * 1024;
 
-/** @type {Map<Storage, { items: Map<string, string>, size: number }>} */
+/**
+ * @typedef {object} Area
+ * @property {Map<string, string>} items
+ * @property {number} size
+ * @property {{ seen: string[], rest: Iterator<string> }} [cursor] how far `key` has read, since a key last came or went
+ */
+
+/** @type {Map<Storage, Area>} */
 const areas = new Map();
 
 function write(area, key, value) {
@@ -24,8 +31,10 @@ function write(area, key, value) {
     require('internal/browser/bindings').fail('Storage.setItem', complaint, 'QuotaExceededError');
   }
   area.size = size;
+  const count = area.items.size;
   if (value === null) area.items.delete(key);
   else area.items.set(key, value);
+  if (area.items.size !== count) area.cursor = undefined;
 }
 
 class Storage {
@@ -46,13 +55,11 @@ class Storage {
   }
 
   key(index) {
-    return (
-      areas
-        .get(this)
-        .items.keys()
-        .drop(index >>> 0)
-        .next().value ?? null
-    );
+    const area = areas.get(this);
+    if ((index >>>= 0) >= area.items.size) return null;
+    const { seen, rest } = (area.cursor ??= { seen: [], rest: area.items.keys() });
+    while (seen.length <= index) seen.push(rest.next().value);
+    return seen[index];
   }
   getItem(key) {
     return areas.get(this).items.get(`${key}`) ?? null;
@@ -61,7 +68,7 @@ class Storage {
     write(areas.get(this), `${key}`, null);
   }
   clear() {
-    Object.assign(areas.get(this), { items: new Map(), size: 0 });
+    Object.assign(areas.get(this), { items: new Map(), size: 0, cursor: undefined });
   }
 
   setItem(key, value) {

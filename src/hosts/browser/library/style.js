@@ -120,21 +120,29 @@ const newStyle = (element) =>
     write: (text) => setAttribute(element, 'style', text),
   });
 
-const DISPLAYS = {
-  none: '[hidden], head, head *, script, style, template, dialog:not([open]), input[type=hidden]',
+const TAGS_BY_DISPLAY = {
+  none: 'head title meta link base script style template datalist',
   block:
-    'html, body, div, p, h1, h2, h3, h4, h5, h6, ul, ol, dl, dt, dd, form, fieldset, pre, hr, blockquote, main, nav, ' +
-    'section, article, aside, header, footer, figure, details, dialog',
-  'inline-block': 'button, input, select, textarea, progress',
+    'html body div p h1 h2 h3 h4 h5 h6 ul ol dl dt dd form fieldset legend option optgroup pre hr blockquote address ' +
+    'main nav section article aside header footer figure figcaption details summary dialog',
+  'inline-block': 'button input select textarea progress',
   'list-item': 'li',
   table: 'table',
+  'table-caption': 'caption',
+  'table-header-group': 'thead',
+  'table-row-group': 'tbody',
+  'table-footer-group': 'tfoot',
   'table-row': 'tr',
-  'table-cell': 'td, th',
+  'table-cell': 'td th',
 };
+const DISPLAYS = new Map(
+  Object.entries(TAGS_BY_DISPLAY).flatMap(([display, tags]) => tags.split(' ').map((tag) => [tag, display])),
+);
+const HIDDEN = '[hidden], dialog:not([open]), input[type=hidden]';
 
 function displayOf(element) {
-  const usual = () => Object.keys(DISPLAYS).find((display) => tree.matching(element, DISPLAYS[display])) ?? 'inline';
-  return declaredOn(element).get('display') ?? usual();
+  const usual = tree.matching(element, HIDDEN) ? 'none' : (DISPLAYS.get(tree.name(element)) ?? 'inline');
+  return declaredOn(element).get('display') ?? usual;
 }
 
 /** Whether it would have a box, going by its own attributes and those of its ancestors. */
