@@ -1,4 +1,4 @@
-//! Embeds the interpreter, gives it a function written in Rust, and moves its clock by hand.
+//! Embeds the interpreter, gives it a function written in Rust, and advances its clock.
 //!
 //! Run it with `cargo run --example embed`.
 

@@ -11,6 +11,7 @@
 //! assert_eq!((outcome.exit_code, output.text(Stream::Stdout).as_str()), (0, "a week later\n"));
 //! ```
 
+use std::io::ErrorKind;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -20,6 +21,7 @@ use crate::hosts::browser::{self, Scheduler};
 use crate::hosts::node::{self, NodeLoop};
 use crate::hosts::{Environment, HostKind, Program, Settings, Surface};
 use crate::runtime::{Completion, Halt, Vm};
+use crate::system::Rationed;
 
 pub const EXIT_ERROR: i32 = 1;
 /// The command, a file or a scenario is wrong.
@@ -76,7 +78,7 @@ pub struct Execution {
 }
 
 impl Execution {
-    pub fn new(program: Arc<Program>, settings: Arc<Settings>, surface: Surface, mut hooks: Hooks) -> Execution {
+    pub fn new(program: Arc<Program>, settings: Arc<Settings>, mut surface: Surface, mut hooks: Hooks) -> Execution {
         let (settings, problem) = match Settings::clone(&settings).with_scenario(&program, &*surface.files) {
             Ok(settings) => (Arc::new(settings), None),
             Err(problem) => (settings, Some(problem)),
@@ -85,6 +87,7 @@ impl Execution {
         hooks.chooser = hooks.chooser.or(replay.clone().map(|replay| replay as _));
         let surroundings = Surroundings::new(settings.seed, settings.start_date, settings.time_zone.clone());
         let (mut vm, host) = (Vm::new(settings.vm.clone(), Rc::new(surroundings)), settings.host);
+        surface.output = Rationed::if_kept(surface.output, settings.vm.max_memory);
         EventLoop::install(&mut vm, settings.clock, settings.limits.clone(), hooks, surface.output.clone());
         Environment::install(&mut vm, program, settings, surface);
         match host {
@@ -98,10 +101,11 @@ impl Execution {
         if let Some(problem) = &self.problem {
             return self.refuse(problem);
         }
-        let result = match self.host {
+        let environment = Environment::of(&self.vm);
+        let result = environment.settings.limits.supervise(&environment.program.source, || match self.host {
             HostKind::Node => NodeLoop::of(&self.vm).run(&mut self.vm),
             HostKind::Browser => browser::run(&mut self.vm),
-        };
+        });
         // A run that was stopped early has not had the chance to fit.
         let is_lost = |replay: &Rc<Replay>| replay.is_lost() || !replay.has_fitted() && !self.was_cut_short(&result);
         if self.replay.as_ref().is_some_and(is_lost) {
@@ -120,12 +124,25 @@ impl Execution {
         let outcome = match (halt, EventLoop::of(&self.vm).stop_reason()) {
             (None, _) => self.end_by_itself(),
             (Some(Halt::Host), Some(Stop::Exit(code))) => self.end_with(Some(code)),
-            (Some(Halt::Host), Some(Stop::Until | Stop::OutputClosed)) => self.end_with(None),
+            (Some(Halt::Host), Some(Stop::Until)) => self.end_with(None),
+            (Some(Halt::Host), Some(Stop::OutputFailed(kind))) if kind != ErrorKind::OutOfMemory => {
+                return self.end_unheard(kind);
+            }
             (Some(halt @ Halt::Host), Some(Stop::Interrupt)) => self.end_at_limit(halt, EXIT_INTERRUPTED),
             (Some(halt), _) => self.end_at_limit(halt, EXIT_LIMIT),
         };
-        Environment::of(&self.vm).output.flush().ok();
-        outcome
+        match Environment::of(&self.vm).output.flush().map_err(|error| error.kind()) {
+            Ok(()) | Err(ErrorKind::BrokenPipe | ErrorKind::OutOfMemory) => outcome,
+            Err(kind) => self.end_unheard(kind),
+        }
+    }
+
+    /// A reader that has gone away has lost nothing, but a full disk has.
+    fn end_unheard(&mut self, reason: ErrorKind) -> Outcome {
+        match reason {
+            ErrorKind::BrokenPipe => self.end_with(None),
+            _ => self.refuse(&format!("cannot write the output: {reason}")),
+        }
     }
 
     fn end_with(&mut self, code: Option<i32>) -> Outcome {
@@ -157,7 +174,7 @@ impl Execution {
         Outcome { exit_code, ending: Ending::Limit, message: diagnostic.summary(&self.vm) }
     }
 
-    /// Ends a run that cannot start.
+    /// Ends a run through no fault of the program.
     fn refuse(&self, message: &str) -> Outcome {
         Diagnostic { title: message.to_owned(), ..Diagnostic::default() }.print(&self.vm);
         Outcome { exit_code: EXIT_USAGE, ending: Ending::Error, message: message.to_owned() }

@@ -45,5 +45,5 @@ fn unsafe_code_stays_in_the_files_that_define_memory() {
     let mut names: Vec<_> =
         allowed.iter().map(|line| line.split(".rs").next().unwrap().rsplit(['/', '\\']).next().unwrap()).collect();
     names.sort_unstable();
-    assert_eq!(names, ["allocator", "frame", "object_cell", "pointer", "string_cell", "value"]);
+    assert_eq!(names, ["allocator", "frame", "object_cell", "out_of_memory", "pointer", "string_cell", "value"]);
 }

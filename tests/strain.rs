@@ -116,6 +116,48 @@ fn the_watchdog_ends_what_cannot_be_interrupted() {
     stopped("'\\ufdfa'.repeat(5e6).normalize('NFKD')", &["--max-memory", "40MB"], &["memory limit of 40 MB"]);
 }
 
+/// The arguments that run a file under each command but `run`.
+fn in_other_commands(name: &str, program: &str) -> [Vec<String>; 4] {
+    let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    fs::write(&file, program).unwrap();
+    let [file, page] = [&file, &file.with_extension("html")].map(|path| path.to_str().unwrap().to_owned());
+    [&["trace", &file, "-o", &page][..], &["view", &file, "-o", &page], &["test", &file], &["explore", &file]]
+        .map(|words| words.iter().map(|&word| word.to_owned()).collect())
+}
+
+fn start_with(arguments: &[String], options: &[&str]) -> Child {
+    start(FOUR_GIGABYTES, &arguments.iter().map(String::as_str).chain(options.iter().copied()).collect::<Vec<_>>())
+}
+
+#[test]
+fn every_limit_works_in_every_command() {
+    for (program, option, message) in [
+        ("for (;;);", "--max-steps=1000", "step limit of 1000"),
+        ("/(a+)+$/.test('a'.repeat(60) + 'b')", "--timeout=300ms", "timeout of 300ms"),
+        ("for (const all = []; ; ) all.push({})", "--max-memory=20MB", "memory limit of 20 MB"),
+        ("eval('a=>a,'.repeat(8e5) + 1)", "--max-memory=100MB", "memory limit of 100 MB"),
+        ("setInterval(Object, 5)", "--max-repeats=9", "repeat limit of 9"),
+        ("(function down(n) { n && down(n - 1); })(60)", "--max-frames=50", "Maximum call stack size exceeded"),
+    ] {
+        for arguments in in_other_commands("runaway.js", &format!("\n{program}")) {
+            let run = finish(start_with(&arguments, &[option]));
+            let said = run.stdout + &run.stderr;
+            assert!(said.contains(message) && said.contains("runaway.js:2"), "{arguments:?} {program}\n{said}");
+            assert!(matches!(run.code, Some(1 | 3)) && run.peak_bytes < 220_000_000, "{arguments:?} {program}");
+        }
+    }
+}
+
+#[test]
+fn output_that_is_kept_cannot_fill_the_memory() {
+    for arguments in &in_other_commands("chatter.js", "for (;;) console.log('more')")[1..] {
+        let run = finish(start_with(arguments, &["--max-memory=100MB"]));
+        let said = run.stdout + &run.stderr;
+        assert!(said.contains("memory limit of 100 MB") && said.len() < 200_000, "{arguments:?}\n{said}");
+        assert!(matches!(run.code, Some(1 | 3)) && run.peak_bytes < 200_000_000, "{arguments:?}");
+    }
+}
+
 #[test]
 fn the_process_stays_within_twice_the_memory_limit() {
     for program in [
@@ -164,7 +206,7 @@ fn a_page_stays_within_twice_the_memory_limit() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_system_with_less_memory_than_the_limit_stops_the_program() {
-    for item in ["1", "{}", "'x'.repeat(1e6)"] {
+    for item in ["1", "{}", "'x'.repeat(1e6)", "eval('a=>a,'.repeat(2e6) + 1)"] {
         let run = finish(start(1 << 30, &["-e", &format!("for (const all = []; ; ) all.push({item})")]));
         assert!(run.code == Some(3) && run.stderr.contains("no more memory"), "{item}\n{}", run.stderr);
     }
@@ -192,13 +234,51 @@ fn a_closed_pipe_ends_the_run_quietly() {
     assert_eq!((run.code, run.stderr.as_str()), (Some(0), ""));
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn output_that_cannot_be_written_is_an_error() {
+    for program in ["console.log(1)", "for (;;) console.log(1)"] {
+        let full = fs::File::create("/dev/full").unwrap();
+        let run = Command::new(BINARY).args(["-e", program]).stdout(full).output().unwrap();
+        assert_eq!(run.status.code(), Some(2));
+        assert!(String::from_utf8_lossy(&run.stderr).contains("cannot write the output"));
+    }
+}
+
+#[cfg(unix)]
+fn interrupt(child: &Child) {
+    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_suite_reports_what_it_has_done() {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("interrupted");
+    fs::remove_dir_all(&folder).ok();
+    fs::create_dir(&folder).unwrap();
+    let spin = "require('fs').writeFileSync(__filename + '.started', ''); (function spin() { for (;;); })()";
+    for (name, program) in [("a", ""), ("b", spin), ("c", "")] {
+        fs::write(folder.join(name).with_extension("js"), program).unwrap();
+        fs::write(folder.join(name).with_extension("out"), "").unwrap();
+    }
+    let path = folder.to_str().unwrap();
+    let mut child = start(FOUR_GIGABYTES, &["test", path, "--jobs=1", "--allow-write", path]);
+    while !folder.join("b.js.started").exists() && child.try_wait().unwrap().is_none() {
+        std::thread::yield_now();
+    }
+    interrupt(&child);
+    let run = finish(child);
+    assert_eq!(run.code, Some(130));
+    assert!(run.stdout.contains("b.js: interrupted") && run.stdout.ends_with("1 passed, 1 failed, 1 not run\n"));
+}
+
 #[cfg(unix)]
 #[test]
 fn an_interrupt_shows_the_stack_and_what_was_pending() {
     let program = "setTimeout(Object, 5); (function spin() { console.log('ready'); for (;;); })()";
     let mut child = start(FOUR_GIGABYTES, &["-e", program]);
     BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
-    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    interrupt(&child);
     let run = finish(child);
     assert_eq!(run.code, Some(130));
     assert!(run.stderr.contains("at spin") && run.stderr.contains("was still waiting"), "{}", run.stderr);

@@ -51,3 +51,10 @@ fn exploring_names_the_test_that_timing_can_fail() {
         assert!(finished.code == 1 && finished.stdout.contains(r#"test "flaky" failed"#), "{}", finished.stdout);
     }
 }
+
+#[test]
+fn blanks_that_an_editor_changed_are_named() {
+    let folder = folder_of("test-blanks", &[("a.js", b"process.stdout.write('one \\ntwo')"), ("a.out", b"one\ntwo\n")]);
+    let finished = run_in(&folder, &["test", "."], "");
+    assert!(finished.code == 1 && finished.stdout.contains("only in blanks"), "{}", finished.stdout);
+}

@@ -178,7 +178,7 @@ pub fn detach(value: Value) -> bool {
 pub fn allocate(vm: &mut Vm, length: u64) -> Completion<Vec<u8>> {
     // A program may catch the failure of an absurd size, as in Node. A sensible one that does not fit meets the limit.
     let is_absurd = length >= (vm.options().max_memory as u64).max(1 << 31);
-    if length > MAX_LENGTH || is_absurd || !crate::runtime::system_has_room(length as usize) {
+    if length > MAX_LENGTH || is_absurd || !crate::heap::system_has_room(length as usize) {
         return Err(vm.range_error("Array buffer allocation failed"));
     }
     vm.reserve(length as usize)?;

@@ -1,6 +1,6 @@
 //! `loopscope completions`
 
-use std::io::{self, Write};
+use std::io;
 
 use clap::{Args, CommandFactory};
 use clap_complete::Shell;
@@ -22,7 +22,6 @@ impl Completions {
         // The generator panics if a write fails, as one to a closed pipe does.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Arguments::command(), "loopscope", &mut script);
-        io::stdout().write_all(&script).ok();
-        Ok(0)
+        super::print_result(&mut io::stdout(), script).map(|()| 0)
     }
 }

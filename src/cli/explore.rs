@@ -1,17 +1,16 @@
 //! `loopscope explore`
 
-use std::io::Write;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use indicatif::ProgressBar;
 use loopscope::explore::{Explorer, Options, Search, parallel};
-use loopscope::suite;
 use loopscope::system::Disk;
+use loopscope::{EXIT_INTERRUPTED, suite};
 
 use super::options::RunOptions;
 use super::run::Input;
-use super::{Usage, quantities};
+use super::{Usage, quantities, watchdog};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -75,7 +74,10 @@ impl Explore {
         let mut settings = self.options.fixed_settings()?;
         settings.arguments = self.input.arguments.clone();
         let threads = self.search.threads(&settings.vm)?;
-        let explorer = Explorer::new(self.input.read()?, settings, self.search.options(), &Disk)?;
+        let program = self.input.read()?;
+        watchdog::start(&mut settings, watchdog::LONG_GRACE);
+        watchdog::stop_on_interrupt(&mut settings);
+        let explorer = Explorer::new(program, settings, self.search.options(), &Disk)?;
         // It draws nothing unless standard error is a terminal.
         let spinner = ProgressBar::new_spinner();
         let show_progress = |search: &Search| {
@@ -87,9 +89,8 @@ impl Explore {
             Format::Text => report.to_text(&replay_command()),
             Format::Json => format!("{}\n", report.to_json()),
         };
-        // A reader that has gone away does not change the verdict.
-        anstream::stdout().write_all(text.as_bytes()).ok();
-        Ok(report.exit_code())
+        super::print_result(&mut anstream::stdout(), &text)?;
+        Ok(if report.is_interrupted { EXIT_INTERRUPTED } else { report.exit_code() })
     }
 }
 

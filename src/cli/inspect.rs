@@ -1,6 +1,6 @@
 //! `loopscope inspect`
 
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -65,10 +65,7 @@ impl Inspect {
             }
         };
         let text = vm.show_stage(&script, self.stage.into());
-        match io::stdout().write_all(text.as_bytes()) {
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(format!("cannot write: {error}")),
-            _ => Ok(0),
-        }
+        super::print_result(&mut io::stdout(), text).map(|()| 0)
     }
 }
 

@@ -4,6 +4,7 @@ mod completions;
 mod explore;
 mod inspect;
 mod options;
+mod out_of_memory;
 mod quantities;
 mod repl;
 mod run;
@@ -14,7 +15,7 @@ mod view;
 mod watchdog;
 
 use std::env;
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 
 use clap::{Parser, Subcommand};
 use loopscope::EXIT_USAGE;
@@ -51,7 +52,7 @@ enum Command {
     /// Find every result that timing can give a program
     #[command(after_help = explore::EXAMPLES)]
     Explore(explore::Explore),
-    /// Try code at a prompt, and move the clock by hand (the default on a terminal)
+    /// Try code at a prompt, and move the clock yourself (the default on a terminal)
     #[command(after_help = repl::EXAMPLES)]
     Repl(repl::Repl),
     /// Print a shell's completion script
@@ -77,4 +78,12 @@ pub fn main() -> i32 {
         eprintln!("error: {message}");
         EXIT_USAGE
     })
+}
+
+/// A reader that has gone away does not change the verdict, but a full disk does.
+fn print_result(stdout: &mut impl Write, text: impl AsRef<[u8]>) -> Usage<()> {
+    match stdout.write_all(text.as_ref()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(format!("cannot write the output: {error}")),
+        _ => Ok(()),
+    }
 }

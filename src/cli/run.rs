@@ -13,7 +13,7 @@ use loopscope::system::{Disk, StandardInput, StandardStreams, decode};
 
 use super::Usage;
 use super::options::RunOptions;
-use super::watchdog::Watchdog;
+use super::watchdog;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -48,7 +48,8 @@ impl Run {
         let mut settings = self.options.live_settings(self.input.file.as_deref())?;
         let program = self.input.read()?;
         settings.arguments = self.input.arguments;
-        let _watchdog = Watchdog::start(&mut settings);
+        watchdog::start(&mut settings, watchdog::GRACE);
+        watchdog::stop_on_interrupt(&mut settings);
         let output = Rc::new(StandardStreams::default());
         let surface = Surface { output, files: Rc::new(Disk), input: Box::new(StandardInput::default()) };
         let mut execution = Execution::new(program, Arc::new(settings), surface, Hooks::default());

@@ -1,7 +1,10 @@
 //! The server of `loopscope view`. It runs code for whoever asks, so it answers only the user's own browser.
 
+use std::collections::VecDeque;
 use std::io::Read;
 use std::net::Ipv4Addr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
 use loopscope::suite::THREAD_STACK;
@@ -11,6 +14,8 @@ use tiny_http::{Header, Method, Request, Response};
 use super::Usage;
 
 const MAX_REQUEST: u64 = 32 << 20;
+/// One more interrupts the oldest, or a few tries at a program that leaks would fill the memory together.
+const MOST_RUNS: usize = 2;
 const TEXT: &str = "text/plain; charset=utf-8";
 
 pub struct Server {
@@ -36,6 +41,7 @@ impl Server {
 
     /// Each run has a thread, so that an endless loop does not hold up the edit that fixes it.
     pub fn serve(&self, editor: &Editor) {
+        let mut interrupts = VecDeque::<Arc<AtomicBool>>::new();
         thread::scope(|scope| {
             for mut request in self.listener.incoming_requests() {
                 if !self.is_allowed(&request) {
@@ -43,6 +49,13 @@ impl Server {
                 } else if *request.method() != Method::Post {
                     respond(request, 200, "text/html; charset=utf-8", viewer::editor_page().into());
                 } else {
+                    // A run that has ended has dropped its own handle.
+                    interrupts.retain(|interrupt| Arc::strong_count(interrupt) > 1);
+                    if interrupts.len() == MOST_RUNS {
+                        interrupts.pop_front().inspect(|oldest| oldest.store(true, Ordering::Relaxed));
+                    }
+                    let mut editor = editor.clone();
+                    interrupts.push_back(editor.settings.limits.interrupt.insert(Arc::default()).clone());
                     let run = move || match read_body(&mut request).and_then(|body| editor.answer(&body, Vec::new())) {
                         Ok(answer) => respond(request, 200, TEXT, answer),
                         Err(problem) => respond(request, 400, TEXT, problem.into()),

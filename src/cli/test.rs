@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 
 use anstyle::AnsiColor;
 use clap::Args;
-use loopscope::EXIT_ERROR;
 use loopscope::event_loop::ClockKind;
 use loopscope::suite::{self, TestResult};
+use loopscope::{EXIT_ERROR, EXIT_INTERRUPTED};
 
-use super::Usage;
 use super::explore::SearchOptions;
 use super::options::RunOptions;
+use super::{Usage, watchdog};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -45,10 +45,12 @@ pub struct Test {
 
 impl Test {
     pub fn execute(self) -> Usage<i32> {
-        let (programs, settings) = (self.programs()?, self.options.fixed_settings()?);
+        let (programs, mut settings) = (self.programs()?, self.options.fixed_settings()?);
         if self.explore && (settings.clock == ClockKind::Real || settings.schedule.is_some()) {
             return Err("--explore goes with neither --clock real nor --schedule".to_owned());
         }
+        watchdog::start(&mut settings, watchdog::LONG_GRACE);
+        watchdog::stop_on_interrupt(&mut settings);
         let search = self.explore.then(|| self.search.options());
         let results = self.search.threads(&settings.vm)?.install(|| suite::run_in_pool(&programs, &settings, search));
         let (mut results, mut updated) = (results.map_err(|error| error.to_string())?, Vec::new());
@@ -59,9 +61,12 @@ impl Test {
         if let Some(path) = &self.junit {
             write_atomically(path, &suite::junit(&results))?;
         }
-        // A reader that has gone away does not change the verdict.
-        report(&results, &updated).ok();
-        Ok(if results.iter().all(TestResult::has_passed) { 0 } else { EXIT_ERROR })
+        super::print_result(&mut anstream::stdout(), report(&results, &updated, programs.len()))?;
+        Ok(match results.iter().all(TestResult::has_passed) {
+            _ if settings.limits.is_interrupted() => EXIT_INTERRUPTED,
+            true => 0,
+            false => EXIT_ERROR,
+        })
     }
 
     fn programs(&self) -> Usage<Vec<PathBuf>> {
@@ -105,23 +110,21 @@ fn write_atomically(path: &Path, text: &str) -> Usage<()> {
     write().map_err(|error| format!("cannot write {}: {error}", path.display()))
 }
 
-fn report(results: &[TestResult], updated: &[PathBuf]) -> io::Result<()> {
-    let (mut stdout, red) = (anstream::stdout().lock(), AnsiColor::Red.on_default().bold());
-    updated.iter().try_for_each(|path| writeln!(stdout, "updated {}", path.display()))?;
+fn report(results: &[TestResult], updated: &[PathBuf], total: usize) -> String {
+    let mut text: String = updated.iter().map(|path| format!("updated {}\n", path.display())).collect();
     for result in results {
-        let path = result.path.display();
+        let (path, red) = (result.path.display(), AnsiColor::Red.on_default().bold());
         if !result.has_passed() {
-            writeln!(
-                stdout,
-                "{red}FAIL{red:#} {path}: {}\n{}{}",
-                result.complaint(),
-                result.difference(),
-                result.stderr
-            )?;
+            text += &format!("{red}FAIL{red:#} {path}: {}\n", result.complaint());
+            text += &format!("{}{}\n", result.difference(), result.stderr);
         } else if let Some(report) = result.exploration.as_ref().filter(|report| !report.is_complete) {
-            write!(stdout, "note: {path}: {}", report.summary())?;
+            text += &format!("note: {path}: {}", report.summary());
         }
     }
     let passed = results.iter().filter(|result| result.has_passed()).count();
-    writeln!(stdout, "{passed} passed, {} failed", results.len() - passed)
+    text += &format!("{passed} passed, {} failed", results.len() - passed);
+    match total - results.len() {
+        0 => text + "\n",
+        left => text + &format!(", {left} not run\n"),
+    }
 }

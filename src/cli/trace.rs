@@ -8,13 +8,13 @@ use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
 use loopscope::hosts::Surface;
-use loopscope::system::{Captured, Disk, Files, Output, StandardInput, StandardStreams};
+use loopscope::system::{Disk, Files, Output, StandardInput, StandardStreams};
 use loopscope::trace::{self, Folding, Options};
 
 use super::Usage;
 use super::options::RunOptions;
 use super::run::Input;
-use super::watchdog::Watchdog;
+use super::watchdog;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -53,7 +53,8 @@ impl Trace {
         let mut settings = self.options.traced_settings(self.input.file.as_deref())?;
         let program = self.input.read()?;
         settings.arguments = self.input.arguments;
-        let _watchdog = Watchdog::start(&mut settings);
+        watchdog::start(&mut settings, watchdog::GRACE);
+        watchdog::stop_on_interrupt(&mut settings);
         let settings = settings.with_scenario(&program, &Disk)?;
         let mut options = Options::new(match self.format {
             Format::Text => trace::Format::Text,
@@ -75,7 +76,7 @@ impl Trace {
         // The story holds each diagnostic, and on a terminal once is enough.
         let is_on_screen = self.format == Format::Text && self.output.is_none() && io::stdout().is_terminal();
         let output: Rc<dyn Output> =
-            if is_on_screen { Rc::new(Captured::default()) } else { Rc::new(StandardStreams::default()) };
+            if is_on_screen { Rc::new(io::sink()) } else { Rc::new(StandardStreams::default()) };
         let surface = Surface { output, files: Rc::new(Disk), input: Box::new(StandardInput::default()) };
         match trace::write(program, Arc::new(settings), surface, options, writer) {
             Ok((outcome, _)) => Ok(outcome.exit_code),

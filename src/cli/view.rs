@@ -15,7 +15,7 @@ use super::Usage;
 use super::options::RunOptions;
 use super::run::Input;
 use super::server::Server;
-use super::watchdog::Watchdog;
+use super::watchdog;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -57,7 +57,8 @@ impl View {
         if Disk.real_path(path).is_ok_and(|path| Some(path) == program.path) {
             return Err(format!("{} is the program itself; name another file after -o", path.display()));
         }
-        let _watchdog = Watchdog::start(&mut settings);
+        watchdog::start(&mut settings, watchdog::GRACE);
+        watchdog::stop_on_interrupt(&mut settings);
         let settings = Arc::new(settings.with_scenario(&program, &Disk)?);
         let output = Rc::new(StandardStreams::default());
         let surface = Surface { output, files: Rc::new(Disk), input: Box::new(StandardInput::default()) };
@@ -68,7 +69,7 @@ impl View {
         Ok(outcome.exit_code)
     }
 
-    fn serve(&self, settings: Settings) -> Usage<i32> {
+    fn serve(&self, mut settings: Settings) -> Usage<i32> {
         let program = self.input.is_given().then(|| self.input.read()).transpose()?;
         if let Some(program) = &program {
             settings.clone().with_scenario(program, &Disk)?;
@@ -83,6 +84,7 @@ impl View {
         if !self.no_open && open::that_detached(server.url()).is_err() {
             eprintln!("No browser would open, so paste the address into one.");
         }
+        watchdog::start(&mut settings, watchdog::LONG_GRACE);
         server.serve(&Editor { settings, program });
         Ok(0)
     }

@@ -1,68 +1,129 @@
-//! Ends the process when the VM is too deep in one operation to notice a limit or Ctrl-C.
+//! Ends the process when a VM is too deep in one operation to notice a limit or Ctrl-C.
 //!
-//! The VM checks between steps, and its message can say where the program was. This is only the last resort.
+//! The VM checks between steps, and its message can say much more. This is only the last resort.
 
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::thread;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
-use bytesize::ByteSize;
+use loopscope::diagnostics::{Limit, Location};
+use loopscope::event_loop::{Place, Supervisor};
 use loopscope::hosts::Settings;
+use loopscope::interpreter::Source;
 use loopscope::system::StandardStreams;
 use loopscope::{EXIT_INTERRUPTED, EXIT_LIMIT};
 
 const PERIOD: Duration = Duration::from_millis(10);
-/// How long the VM is given to stop by itself.
-const GRACE: Duration = Duration::from_secs(2);
-/// What the process may take beside the heap, however small the limit is.
+/// How long a VM is given to stop by itself.
+pub const GRACE: Duration = Duration::from_secs(2);
+/// The same where ending the process would take other runs with it.
+pub const LONG_GRACE: Duration = Duration::from_secs(10);
+/// What a run may take beside its heap, however small the limit is.
 const OVERHEAD_BYTES: usize = 64 << 20;
+/// About what a run can take in one period.
+const OVERSHOOT_BYTES: usize = 12 << 20;
 
-/// Watches until it is dropped.
-pub struct Watchdog {
-    _alive: Sender<()>,
+struct Watchdog {
+    grace: Duration,
+    timeout: Option<Duration>,
+    max_memory: usize,
+    current_folder: PathBuf,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    runs: HashMap<ThreadId, Run>,
+    /// The most runs that there have been at once. The system may not take back what the ended ones freed.
+    breadth: usize,
+    /// The process's size when it was last measured.
+    resident_bytes: usize,
+}
+
+struct Run {
+    started: Instant,
+    bytes_at_start: usize,
+    last_seen: Location,
+}
+
+/// Watches every run that is given these settings.
+pub fn start(settings: &mut Settings, grace: Duration) {
+    let watchdog = Arc::new(Watchdog {
+        grace,
+        timeout: settings.limits.timeout,
+        max_memory: settings.vm.max_memory,
+        current_folder: settings.current_folder.clone(),
+        state: Mutex::default(),
+    });
+    settings.limits.supervisor = Some(watchdog.clone());
+    thread::spawn(move || {
+        loop {
+            thread::sleep(PERIOD);
+            watchdog.check();
+        }
+    });
+}
+
+/// Has Ctrl-C ask the runs to stop, so that they can say where they were.
+pub fn stop_on_interrupt(settings: &mut Settings) {
+    let interrupt = Arc::new(AtomicBool::new(false));
+    settings.limits.interrupt = Some(interrupt.clone());
+    let on_interrupt = move || {
+        interrupt.store(true, Ordering::Relaxed);
+        thread::sleep(GRACE);
+        end(EXIT_INTERRUPTED, "error: interrupted\n");
+    };
+    ctrlc::set_handler(on_interrupt).ok();
+}
+
+pub fn end(exit_code: i32, message: &str) -> ! {
+    StandardStreams::write_last_words(message);
+    std::process::exit(exit_code)
 }
 
 impl Watchdog {
-    /// Also has Ctrl-C ask the run to stop.
-    pub fn start(settings: &mut Settings) -> Watchdog {
-        let interrupt = Arc::new(AtomicBool::new(false));
-        settings.limits.interrupt = Some(interrupt.clone());
-        let on_interrupt = move || {
-            interrupt.store(true, Ordering::Relaxed);
-            thread::sleep(GRACE);
-            end(EXIT_INTERRUPTED, "interrupted");
-        };
-        ctrlc::set_handler(on_interrupt).ok();
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 
-        let (timeout, max_memory, start) = (settings.limits.timeout, settings.vm.max_memory, Instant::now());
-        let most_bytes = max_memory.saturating_add(max_memory.max(OVERHEAD_BYTES));
-        let (alive, dropped) = mpsc::channel();
-        thread::spawn(move || {
-            while dropped.recv_timeout(PERIOD) == Err(RecvTimeoutError::Timeout) {
-                if let Some(timeout) = timeout.filter(|&timeout| start.elapsed() > timeout + GRACE) {
-                    end_at_limit(&format!("timeout of {timeout:?}"), "--timeout");
-                }
-                if memory_stats::memory_stats().is_some_and(|usage| usage.physical_mem > most_bytes) {
-                    let limit = ByteSize(max_memory as u64).as_mb();
-                    end_at_limit(&format!("memory limit of {limit:.0} MB"), "--max-memory");
-                }
-            }
-        });
-        Watchdog { _alive: alive }
+    fn check(&self) {
+        let resident_bytes = memory_stats::memory_stats().map_or(0, |usage| usage.physical_mem);
+        let mut state = self.state();
+        state.resident_bytes = resident_bytes;
+        let Some(oldest) = state.runs.values().min_by_key(|run| run.started) else { return };
+        if let Some(timeout) = self.timeout.filter(|&timeout| oldest.started.elapsed() > timeout + self.grace) {
+            self.end_at(Limit::Timeout(timeout), oldest);
+        }
+        let bytes_per_run = self.max_memory.saturating_add(self.max_memory.max(OVERHEAD_BYTES)) - OVERSHOOT_BYTES;
+        if resident_bytes.saturating_sub(oldest.bytes_at_start) > bytes_per_run.saturating_mul(state.breadth) {
+            self.end_at(Limit::Memory(self.max_memory), oldest);
+        }
+    }
+
+    fn end_at(&self, limit: Limit, run: &Run) -> ! {
+        let (place, help) = (run.last_seen.file_and_line_from(&self.current_folder), limit.help());
+        let cause = "one operation on something huge could not be stopped; the program was last seen here";
+        end(EXIT_LIMIT, &format!("error: {limit}\n --> {place}\n  = note: {cause}\n  = help: {help}\n"))
     }
 }
 
-fn end_at_limit(limit: &str, option: &str) -> ! {
-    let cause = "note: one operation on something huge could not be stopped, so its place is not known";
-    end(
-        EXIT_LIMIT,
-        &format!("stopped at the {limit}\n  = {cause}\n  = help: if the program needs more, raise {option}"),
-    )
-}
+impl Supervisor for Watchdog {
+    fn note_start(&self, program: &Arc<Source>) {
+        let mut state = self.state();
+        let last_seen = Location { source: program.clone(), start: 0, end: None };
+        let run = Run { started: Instant::now(), bytes_at_start: state.resident_bytes, last_seen };
+        state.runs.insert(thread::current().id(), run);
+        state.breadth = state.breadth.max(state.runs.len());
+    }
 
-fn end(exit_code: i32, message: &str) -> ! {
-    StandardStreams::write_last_words(&format!("error: {message}\n"));
-    std::process::exit(exit_code)
+    fn note_place(&self, place: Place) {
+        self.state().runs.entry(thread::current().id()).and_modify(|run| run.last_seen = place.into());
+    }
+
+    fn note_end(&self) {
+        self.state().runs.remove(&thread::current().id());
+    }
 }

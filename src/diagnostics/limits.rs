@@ -1,5 +1,10 @@
 //! Describes a program that did not end: one that a limit stopped, or one whose `await`s wait for ever.
 
+use std::fmt;
+use std::time::Duration;
+
+use bytesize::ByteSize;
+
 use super::render::frame_lines;
 use super::{Diagnostic, Location};
 use crate::builtins::async_function::PendingAwait;
@@ -14,33 +19,66 @@ use crate::runtime::{Halt, Job, Vm};
 const SHORT_WORK: u64 = 1000;
 const MANY_MICROTASKS: u64 = 100;
 
+/// One that any code can meet, with its value.
+#[derive(Clone, Copy)]
+pub enum Limit {
+    Steps(u64),
+    Memory(usize),
+    Timeout(Duration),
+}
+
+impl Limit {
+    pub fn help(self) -> String {
+        let option = match self {
+            Limit::Steps(_) => "--max-steps",
+            Limit::Memory(_) => "--max-memory",
+            Limit::Timeout(_) => "--timeout",
+        };
+        format!("if the program needs more, raise {option}")
+    }
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Limit::Steps(steps) => write!(formatter, "stopped at the step limit of {steps}"),
+            Limit::Memory(bytes) => {
+                let size = if bytes % 1000 == 0 {
+                    ByteSize(bytes as u64).display().si()
+                } else {
+                    ByteSize(bytes as u64).display().iec()
+                };
+                write!(formatter, "stopped at the memory limit of {}", size.to_string().replace(".0 ", " "))
+            }
+            Limit::Timeout(timeout) => write!(formatter, "stopped at the timeout of {timeout:?}"),
+        }
+    }
+}
+
 /// `waiting` is a task that was ready, or would have been, had the loop been given a turn.
 pub fn describe_limit(vm: &mut Vm, halt: Halt, waiting: Option<Task>) -> Diagnostic {
     let (event_loop, settings) = (EventLoop::of(vm), Environment::of(vm).settings.clone());
     let runs = vm.existing_state::<CallSites>().map(|sites| sites.folded()).unwrap_or_default();
     let task = event_loop.current_task();
-    let (title, option) = match (halt, event_loop.stop_reason()) {
-        (Halt::Steps, _) => {
-            (format!("stopped at the step limit of {}", settings.vm.max_steps.unwrap_or_default()), "--max-steps")
-        }
-        (Halt::Memory, _) => {
-            (format!("stopped at the memory limit of {} MB", settings.vm.max_memory / 1_000_000), "--max-memory")
-        }
-        (Halt::SystemMemory, _) => {
-            ("stopped short of --max-memory: the system has no more memory to give".to_owned(), "")
-        }
-        (_, Some(Stop::Repeats(task))) => return describe_repeats(task, settings.limits.max_repeats),
-        (_, Some(Stop::Timeout)) => {
-            (format!("stopped at the timeout of {:?}", settings.limits.timeout.unwrap_or_default()), "--timeout")
-        }
-        _ => ("interrupted".to_owned(), ""),
+    let limit = match (halt, event_loop.stop_reason()) {
+        (Halt::Steps, _) => Some(Limit::Steps(settings.vm.max_steps.unwrap_or_default())),
+        (Halt::Memory, _) | (Halt::Host, Some(Stop::OutputFailed(_))) => Some(Limit::Memory(settings.vm.max_memory)),
+        (Halt::Host, Some(Stop::Repeats(task))) => return describe_repeats(task, settings.limits.max_repeats),
+        (Halt::Host, Some(Stop::Timeout)) => settings.limits.timeout.map(Limit::Timeout),
+        _ => None,
     };
     let is_memory = matches!(halt, Halt::Memory | Halt::SystemMemory);
-    let cause = match Environment::of(vm).is_awaiting_input.get() {
-        true => "it was waiting for standard input",
-        false if is_memory => "something here probably grows without end",
-        false if regexp::take_runaway(vm) => "a regular expression here backtracks through too many ways to match",
-        false => likely_cause(task, event_loop.work_in_task(vm)),
+    let title = match limit {
+        Some(limit) => limit.to_string(),
+        None if is_memory => "stopped short of --max-memory: the system has no more memory to give".to_owned(),
+        None => "interrupted".to_owned(),
+    };
+    let cause = match event_loop.stop_reason() {
+        _ if Environment::of(vm).is_awaiting_input.get() => "it was waiting for standard input",
+        _ if is_memory => "something here probably grows without end",
+        Some(Stop::OutputFailed(_)) => "this probably prints without end, and its output is being kept in memory",
+        _ if regexp::take_runaway(vm) => "a regular expression here backtracks through too many ways to match",
+        _ => likely_cause(task, event_loop.work_in_task(vm)),
     };
     let origin = || task?.origin.map(Location::from);
     let location = Location::of_innermost(&runs).or_else(|| next_microtask(vm)).or_else(origin);
@@ -50,7 +88,7 @@ pub fn describe_limit(vm: &mut Vm, halt: Halt, waiting: Option<Task>) -> Diagnos
         title,
         location,
         notes: [cause.to_owned()].into_iter().chain(waiting).collect(),
-        help: (!option.is_empty()).then(|| format!("if the program needs more, raise {option}")),
+        help: limit.map(Limit::help),
         frames: frame_lines(vm, &runs),
         ..Diagnostic::default()
     }

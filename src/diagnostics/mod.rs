@@ -7,7 +7,7 @@ mod uncaught;
 
 use std::sync::Arc;
 
-pub use limits::{describe_limit, describe_stuck_awaits};
+pub use limits::{Limit, describe_limit, describe_stuck_awaits};
 pub use uncaught::{describe_uncaught, first_failure, note_failure, report_uncaught, throw_syntax_error};
 
 use crate::event_loop::Place;

@@ -44,7 +44,11 @@ impl Diagnostic {
 
 impl Location {
     pub fn file_and_line(&self, vm: &Vm) -> String {
-        format!("{}:{}", short_name(vm, &self.source.name), self.source.locate(self.start).line)
+        self.file_and_line_from(&Environment::of(vm).settings.current_folder)
+    }
+
+    pub fn file_and_line_from(&self, folder: &Path) -> String {
+        format!("{}:{}", name_from(folder, &self.source.name), self.source.locate(self.start).line)
     }
 
     fn snippet<'a>(&'a self, vm: &Vm, label: &'a str) -> Snippet<'a, annotate_snippets::Annotation<'a>> {
@@ -64,9 +68,13 @@ impl Location {
     }
 }
 
-/// From the current folder, if the file is beneath it.
 fn short_name(vm: &Vm, name: &str) -> String {
-    let relative = Path::new(name).strip_prefix(&Environment::of(vm).settings.current_folder);
+    name_from(&Environment::of(vm).settings.current_folder, name)
+}
+
+/// Relative, if the file is beneath the folder.
+fn name_from(folder: &Path, name: &str) -> String {
+    let relative = Path::new(name).strip_prefix(folder);
     relative.map_or_else(|_| name.to_owned(), |path| path.to_string_lossy().into_owned())
 }
 

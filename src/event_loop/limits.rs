@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::{fmt, io};
 
 use super::task::TIMER_WEIGHT;
-use super::{ClockKind, EventLoop, Task, Time};
+use super::{ClockKind, EventLoop, Place, Task, Time};
 use crate::heap::{Trace, Tracer};
+use crate::interpreter::Source;
 use crate::runtime::{Completion, Halt, Throw, Vm};
 
 #[derive(Clone, Debug)]
@@ -18,15 +20,42 @@ pub struct Limits {
     pub timeout: Option<Time>,
     /// Another thread sets it to stop the run.
     pub interrupt: Option<Arc<AtomicBool>>,
+    pub supervisor: Option<Arc<dyn Supervisor>>,
+}
+
+/// Hears from each run, on the run's own thread, so that another thread can act if one no longer answers to its limits.
+pub trait Supervisor: Send + Sync {
+    fn note_start(&self, program: &Arc<Source>);
+    /// Called whenever the limits are checked, which they are before any long operation.
+    fn note_place(&self, place: Place);
+    fn note_end(&self);
+}
+
+impl fmt::Debug for dyn Supervisor {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("Supervisor")
+    }
 }
 
 impl Default for Limits {
     fn default() -> Limits {
-        Limits { until: None, max_repeats: 1_000_000, timeout: None, interrupt: None }
+        Limits { until: None, max_repeats: 1_000_000, timeout: None, interrupt: None, supervisor: None }
     }
 }
 
 impl Limits {
+    pub fn is_interrupted(&self) -> bool {
+        self.interrupt.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
+    }
+
+    pub fn supervise<T>(&self, program: &Arc<Source>, run: impl FnOnce() -> T) -> T {
+        let Some(supervisor) = &self.supervisor else { return run() };
+        supervisor.note_start(program);
+        let result = run();
+        supervisor.note_end();
+        result
+    }
+
     /// What falls due in the last millisecond still runs.
     pub(super) fn end(&self) -> Option<Time> {
         self.until.map(|until| until + Time::from_millis(1))
@@ -43,7 +72,7 @@ pub enum Stop {
     Repeats(Task),
     Timeout,
     Interrupt,
-    OutputClosed,
+    OutputFailed(io::ErrorKind),
 }
 
 impl Trace for Stop {
@@ -78,9 +107,14 @@ impl EventLoop {
 
     /// Also flushes, so that what a long computation prints is seen while it runs.
     pub fn check_real_time(&self, vm: &mut Vm) -> Completion<()> {
-        let reason = if self.output.flush().is_err() {
-            Stop::OutputClosed
-        } else if self.limits.interrupt.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+        if let Some(supervisor) = &self.limits.supervisor
+            && let Some(place) = Place::current(vm)
+        {
+            supervisor.note_place(place);
+        }
+        let reason = if let Err(error) = self.output.flush() {
+            Stop::OutputFailed(error.kind())
+        } else if self.limits.is_interrupted() {
             Stop::Interrupt
         } else if self.limits.timeout.is_some_and(|timeout| self.clock.real_time() > self.timeout_start.get() + timeout)
         {

@@ -18,7 +18,7 @@ use std::rc::Rc;
 
 pub use chooser::{Alternative, Chooser, Moment, Race};
 pub use clock::{ClockKind, Time, milliseconds};
-pub use limits::{Limits, Stop};
+pub use limits::{Limits, Stop, Supervisor};
 pub use operations::{Latency, OperationId};
 pub use schedule::{Departure, Replay, Schedule};
 pub use surroundings::Surroundings;

@@ -94,14 +94,25 @@ impl Explorer {
         files: Rc<dyn Files>,
     ) -> Report {
         let mut search = Search::new(self.options, self.settings.seed);
-        while let batch = search.next_batch()
+        let mut is_interrupted = false;
+        while !is_interrupted
+            && let batch = search.next_batch()
             && !batch.is_empty()
         {
-            run_all(batch).into_iter().for_each(|trial| search.absorb(trial));
+            let trials = run_all(batch);
+            is_interrupted = self.settings.limits.is_interrupted();
+            // Where a run was interrupted is no outcome of the program's, and is shown only for want of one.
+            if !is_interrupted || search.schedules == 0 {
+                trials.into_iter().for_each(|trial| search.absorb(trial));
+            }
             progress(&search);
         }
         let finding = |(index, (observed, schedule)): (usize, (trial::Observed, _))| Finding {
-            causes: if index < MOST_EXPLAINED { self.causes(&schedule, files.clone()) } else { Vec::new() },
+            causes: if index < MOST_EXPLAINED && !is_interrupted {
+                self.causes(&schedule, files.clone())
+            } else {
+                Vec::new()
+            },
             stdout: observed.stdout,
             outcome: observed.outcome,
             schedule,
@@ -111,7 +122,9 @@ impl Explorer {
             schedules: search.schedules,
             random_schedules: search.random_schedules,
             seeds: search.uses_random.then(|| search.seeds()),
-            is_complete: search.is_complete(),
+            is_complete: search.is_complete() && !is_interrupted,
+            is_interrupted,
+            is_out_of_room: search.is_out_of_room(),
         }
     }
 }

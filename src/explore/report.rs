@@ -23,6 +23,9 @@ pub struct Report {
     /// How many seeds were searched, if the program asks for random numbers.
     pub seeds: Option<u64>,
     pub is_complete: bool,
+    pub is_interrupted: bool,
+    /// Whether the outcomes printed more than could be kept.
+    pub is_out_of_room: bool,
 }
 
 /// One outcome, with the simplest schedule that gives it.
@@ -121,6 +124,10 @@ impl Report {
                 "The program uses random numbers, so the search is complete only for the {} tried (--seeds).",
                 counted(seeds, "seed")
             ),
+            _ if self.is_interrupted => "The search was interrupted, so there may be more.".to_owned(),
+            _ if self.is_out_of_room => {
+                "The search is not complete: the outcomes print more than can be kept.".to_owned()
+            }
             _ if self.findings.iter().any(|finding| finding.outcome.ending == Ending::Limit) => {
                 "The search is not complete: a limit stopped a run. --until ends a program that runs for ever."
                     .to_owned()

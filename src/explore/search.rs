@@ -11,6 +11,8 @@ use super::trial::{Observed, Plan, Trial};
 use crate::event_loop::{Departure, Schedule};
 
 const BATCH: usize = 256;
+/// Of the output of one batch, and of all the outcomes. The search ends once they have more.
+const MOST_OUTPUT_BYTES: usize = 256 << 20;
 /// Random schedules get one part in this many of the budget.
 const RANDOM_SHARE: usize = 10;
 
@@ -35,6 +37,8 @@ pub struct Search {
     pub random_schedules: usize,
     pub uses_random: bool,
     has_dropped_some: bool,
+    longest_output: usize,
+    output_bytes: usize,
 }
 
 impl Search {
@@ -45,18 +49,19 @@ impl Search {
 
     /// Empty once the search is over.
     pub(super) fn next_batch(&mut self) -> Vec<Plan> {
-        let budget = self.options.max_schedules;
+        let budget = if self.is_out_of_room() { 0 } else { self.options.max_schedules };
+        let most = BATCH.min(MOST_OUTPUT_BYTES.div_ceil(self.longest_output.max(1)));
         let left = budget.saturating_sub(self.schedules);
         let orderly = left.saturating_sub(budget / RANDOM_SHARE);
         // The rest is not given up for random schedules while it may still fit.
         let may_finish = self.random_schedules == 0 && !self.has_dropped_some && self.frontier.len() <= left;
-        let size = BATCH.min(if may_finish { left } else { orderly });
+        let size = most.min(if may_finish { left } else { orderly });
         if size > 0 || self.frontier.is_empty() {
             let candidates = std::iter::from_fn(|| self.frontier.pop_first()).take(size);
             return candidates.map(|own| Plan::Along(self.first_seed.wrapping_add(own.seed), own.departures)).collect();
         }
         let (first, seeds) = (self.random_schedules as u64, self.seeds());
-        self.random_schedules += left.min(BATCH);
+        self.random_schedules += left.min(most);
         let plan = |number| Plan::Random(self.first_seed.wrapping_add(number % seeds), number);
         (first..self.random_schedules as u64).map(plan).collect()
     }
@@ -82,7 +87,12 @@ impl Search {
             self.offer(hasher.finish(), seed, &departures[..length], branch);
         }
         let found = (Candidate { count: departures.len(), seed, departures }, fingerprint);
-        let simplest = self.outcomes.entry(trial.observed).or_insert_with(|| found.clone());
+        let bytes = trial.observed.stdout.len();
+        self.longest_output = self.longest_output.max(bytes);
+        let simplest = self.outcomes.entry(trial.observed).or_insert_with(|| {
+            self.output_bytes += bytes;
+            found.clone()
+        });
         if found < *simplest {
             *simplest = found;
         }
@@ -106,6 +116,10 @@ impl Search {
     /// How many seeds are searched.
     pub fn seeds(&self) -> u64 {
         if self.uses_random { self.options.seeds.max(1) } else { 1 }
+    }
+
+    pub fn is_out_of_room(&self) -> bool {
+        self.output_bytes > MOST_OUTPUT_BYTES
     }
 
     pub fn outcome_count(&self) -> usize {

@@ -9,10 +9,13 @@ use super::footprints::Footprints;
 use super::history::History;
 use super::recorder::{Recorder, Steering};
 use super::{Explorer, causes};
-use crate::event_loop::{Departure, EventLoop, Hooks, Schedule, Stop};
+use crate::event_loop::{Departure, EventLoop, Hooks, Schedule};
 use crate::hosts::{Settings, Surface};
-use crate::system::{Captured, Files, MemoryFiles, Stream};
-use crate::{EXIT_LIMIT, Ending, Execution, Outcome};
+use crate::system::{Captured, Files, MemoryFiles, Stream, abridge};
+use crate::{Ending, Execution, Outcome};
+
+/// How much is kept of the output of a run that a limit stopped.
+const MOST_RUNAWAY_BYTES: usize = 64 << 10;
 
 /// Both start with the seed of `Math.random`.
 pub enum Plan {
@@ -88,14 +91,10 @@ impl Explorer {
         let mut execution = Execution::new(self.program.clone(), settings, surface, hooks);
         execution.vm.install_state(recorder.clone());
         execution.vm.set_witness(recorder.clone());
-        let mut outcome = execution.run();
-        let stop = EventLoop::of(&execution.vm).stop_reason();
-        // Captured output closes only when it is full.
-        if matches!(stop, Some(Stop::OutputClosed)) {
-            let message = "stopped after printing more than can be compared".to_owned();
-            outcome = Outcome { exit_code: EXIT_LIMIT, ending: Ending::Limit, message };
-        }
-        let (history, footprints) = recorder.finish(stop.is_some() || outcome.ending == Ending::Limit);
-        (Observed { stdout: output.text(Stream::Stdout), outcome }, history, footprints)
+        let outcome = execution.run();
+        let is_abrupt = EventLoop::of(&execution.vm).stop_reason().is_some() || outcome.ending == Ending::Limit;
+        let (history, footprints) = recorder.finish(is_abrupt);
+        let most_bytes = if outcome.ending == Ending::Limit { MOST_RUNAWAY_BYTES } else { usize::MAX };
+        (Observed { stdout: abridge(output.text(Stream::Stdout), most_bytes), outcome }, history, footprints)
     }
 }

@@ -7,7 +7,7 @@
 //! Invariant: a small cell's address is a multiple of 16, and a large cell's is 8 more than one.
 #![allow(unsafe_code)]
 
-use std::alloc::{Layout, alloc, dealloc, handle_alloc_error};
+use std::alloc::{GlobalAlloc, Layout, System, alloc, dealloc, handle_alloc_error};
 use std::cell::{Cell, RefCell};
 use std::ptr::NonNull;
 
@@ -23,6 +23,19 @@ const LARGEST_SMALL: usize = SIZES[SIZES.len() - 1];
 /// Small enough that a program with little live data stays in the processor's cache.
 const MINIMUM_ALLOWANCE: usize = 2 << 20;
 const POISON: u8 = 0xDB;
+/// The system is trusted to have this much more.
+const SMALL_REQUEST: usize = 32 << 20;
+
+/// An allocation that fails ends the process, so a large one is tried first. Untouched, it costs no memory.
+#[inline]
+pub(crate) fn system_has_room(bytes: usize) -> bool {
+    // It goes around the global allocator, which need not come back from a refusal.
+    let is_granted = |layout| unsafe {
+        let memory = std::hint::black_box(System.alloc(layout));
+        NonNull::new(memory).inspect(|_| System.dealloc(memory, layout)).is_some()
+    };
+    bytes <= SMALL_REQUEST || Layout::array::<u8>(bytes).is_ok_and(is_granted)
+}
 
 const CHUNK: Layout = match Layout::from_size_align(BLOCK_BYTES * BLOCKS_PER_CHUNK, BLOCK_BYTES) {
     Ok(layout) => layout,

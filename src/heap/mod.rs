@@ -19,6 +19,7 @@ mod value;
 
 use std::cell::{Cell, RefCell};
 
+pub(crate) use allocator::system_has_room;
 pub use cells::{Accessor, BigInt, Symbol, SymbolCell, SymbolKind, Variable};
 pub use collector::{Trace, Tracer};
 pub use key::PropertyKey;

@@ -68,10 +68,10 @@ impl Environment {
     }
 }
 
-/// Writes to a standard stream. If nobody reads it any more, the run ends.
+/// Writes to a standard stream. If that fails, the run ends.
 pub fn print(vm: &mut Vm, stream: Stream, bytes: impl AsRef<[u8]>) -> Completion<()> {
     let result = Environment::of(vm).output.write(stream, bytes.as_ref());
-    result.map_err(|_| EventLoop::of(vm).stop(vm, Stop::OutputClosed))
+    result.map_err(|error| EventLoop::of(vm).stop(vm, Stop::OutputFailed(error.kind())))
 }
 
 /// Waits for the next chunk of standard input, which is empty at the end. A prompt is flushed first.

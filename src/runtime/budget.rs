@@ -1,13 +1,10 @@
 //! Counts steps, and at intervals checks the limits and collects garbage.
 
 use super::{Completion, Vm};
-use crate::heap::Trace;
+use crate::heap::{Trace, system_has_room};
 
 /// Some tens of microseconds of work.
 const STEPS_BETWEEN_CHECKS: u64 = 16_384;
-
-/// The system is trusted to have this much more.
-const SMALL_REQUEST: usize = 32 << 20;
 
 /// Why a program was stopped. `catch` and `finally` do not see it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -132,10 +129,4 @@ impl Vm {
             self.keys.trace(tracer);
         });
     }
-}
-
-/// An allocation that fails would abort the process, so a large one is tried first. Untouched, it costs no memory.
-#[inline]
-pub(crate) fn system_has_room(bytes: usize) -> bool {
-    bytes <= SMALL_REQUEST || std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes).is_ok()
 }

@@ -33,7 +33,7 @@ use std::rc::Rc;
 
 pub use arrays::PlainArray;
 pub use budget::Halt;
-pub(crate) use budget::system_has_room;
+
 pub use builtin::{Builtin, Member, Native, NativeFunction, NativeKind, Step};
 pub use builtin::{accessor, builtin, constant, getter, lazy, method, shared, tag};
 pub use call::Call;

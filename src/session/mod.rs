@@ -157,7 +157,8 @@ impl Session {
         let environment = Environment::of(self.vm());
         self.vm().allow_steps(environment.settings.vm.max_steps);
         EventLoop::of(self.vm()).start_afresh();
-        let result = work(self).map_err(|throw| self.recover(Err(throw)));
+        let result = environment.settings.limits.supervise(&environment.program.source, || work(self));
+        let result = result.map_err(|throw| self.recover(Err(throw)));
         environment.output.flush().ok();
         result
     }

@@ -14,7 +14,7 @@ use crate::explore::{self, Explorer, Report, parallel};
 use crate::hosts::{HostKind, Program, Settings, Surface};
 use crate::run::{EXIT_USAGE, Ending, Outcome, run};
 use crate::runtime::Options;
-use crate::system::{Captured, Disk, FileKind, Files, Stream};
+use crate::system::{Captured, Disk, FileKind, Files, Stream, abridge};
 
 /// For a thread that runs a VM, whatever its options. Only the part that is used takes memory.
 pub const THREAD_STACK: usize = 512 << 20;
@@ -34,6 +34,7 @@ pub fn thread_stack(options: &Options) -> usize {
 
 /// How much more than was expected a difference shows.
 const MOST_EXTRA_BYTES: usize = 4096;
+const MOST_STDERR_BYTES: usize = 32 << 10;
 
 /// What a program printed, and how it exited.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -86,6 +87,9 @@ impl TestResult {
         match &self.expected {
             _ if self.passes_as_usual() => "its result depends on timing",
             _ if !self.outcome.message.is_empty() => &self.outcome.message,
+            Some(expected) if differs_only_in_blanks(&expected.stdout, &self.actual.stdout) => {
+                "it differs from its snapshot only in blanks at the end of a line or of the file, which editors often change"
+            }
             Some(_) => "it differs from its snapshot",
             None if self.checks_itself => "its exit code is not 0",
             None => "it has no snapshot; --update records one",
@@ -100,12 +104,8 @@ impl TestResult {
         let Some(expected) = &self.expected else {
             return if self.checks_itself { self.actual.stdout.clone() } else { String::new() };
         };
-        let shown = self.actual.stdout.floor_char_boundary(expected.stdout.len() + MOST_EXTRA_BYTES);
-        let (actual, rest) = self.actual.stdout.split_at(shown);
-        let mut text = explore::difference(&expected.stdout, actual);
-        if !rest.is_empty() {
-            text += &format!("+... and {} more bytes\n", rest.len());
-        }
+        let actual = abridge(self.actual.stdout.clone(), expected.stdout.len() + MOST_EXTRA_BYTES);
+        let mut text = explore::difference(&expected.stdout, &actual);
         if expected.exit_code != self.actual.exit_code {
             text += &format!("-exit code {}\n+exit code {}\n", expected.exit_code, self.actual.exit_code);
         }
@@ -115,6 +115,10 @@ impl TestResult {
 
 fn is_success(outcome: &Outcome) -> bool {
     outcome.exit_code == 0 && outcome.ending == Ending::Ok
+}
+
+fn differs_only_in_blanks(one: &str, other: &str) -> bool {
+    one != other && one.trim_end().lines().map(str::trim_end).eq(other.trim_end().lines().map(str::trim_end))
 }
 
 fn uses_node_test(text: &str) -> bool {
@@ -165,13 +169,14 @@ pub fn run_programs(programs: &[PathBuf], settings: &Settings) -> io::Result<Vec
 }
 
 /// The same on the present pool of [`threads`]. With `search`, each program's other schedules are explored too.
+/// A program that has not started by the time of an interrupt has no result.
 pub fn run_in_pool(
     programs: &[PathBuf],
     settings: &Settings,
     search: Option<explore::Options>,
 ) -> io::Result<Vec<TestResult>> {
     let run_one = |path: &PathBuf| run_program(path, settings, search).map_err(|error| name_in_error(path, &error));
-    programs.par_iter().with_max_len(1).map(run_one).collect()
+    programs.par_iter().with_max_len(1).filter(|_| !settings.limits.is_interrupted()).map(run_one).collect()
 }
 
 fn run_program(path: &Path, settings: &Settings, search: Option<explore::Options>) -> io::Result<TestResult> {
@@ -185,8 +190,13 @@ fn run_program(path: &Path, settings: &Settings, search: Option<explore::Options
     let (output, checks_itself) = (Rc::new(Captured::default()), uses_node_test(&program.source.text));
     let surface = Surface { files: Rc::new(Disk), ..Surface::new(output.clone()) };
     let outcome = run(program, Arc::new(settings), surface);
-    let actual = Snapshot { stdout: output.text(Stream::Stdout), exit_code: outcome.exit_code };
-    let (expected, stderr) = (read_snapshot(path, &actual)?, output.text(Stream::Stderr));
+    let mut actual = Snapshot { stdout: output.text(Stream::Stdout), exit_code: outcome.exit_code };
+    let expected = read_snapshot(path, &actual)?;
+    if outcome.ending == Ending::Limit {
+        let expected_bytes = expected.as_ref().map_or(0, |expected| expected.stdout.len());
+        actual.stdout = abridge(actual.stdout, expected_bytes + MOST_EXTRA_BYTES);
+    }
+    let stderr = abridge(output.text(Stream::Stderr), MOST_STDERR_BYTES);
     Ok(TestResult { path: path.to_owned(), expected, actual, stderr, outcome, checks_itself, exploration })
 }
 

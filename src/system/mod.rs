@@ -14,6 +14,6 @@ pub use disk::Disk;
 pub use files::{Change, FileKind, Files, Metadata, decode};
 pub use input::StandardInput;
 pub use memory::MemoryFiles;
-pub use output::{Captured, Output, StandardStreams, Stream};
+pub use output::{Captured, Output, Rationed, StandardStreams, Stream, abridge};
 pub use paths::{LONGEST_PATH, normalize, path_from_text, path_to_text};
 pub use remembered::Remembered;

@@ -1,7 +1,8 @@
 //! Where printed text goes.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::rc::Rc;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,7 +11,7 @@ pub enum Stream {
     Stderr,
 }
 
-/// An error means that nobody is reading any more, and ends the run quietly.
+/// An error ends the run: quietly if it is a broken pipe.
 pub trait Output {
     fn write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()>;
 
@@ -20,6 +21,11 @@ pub trait Output {
 
     fn is_terminal(&self, _stream: Stream) -> bool {
         false
+    }
+
+    /// If what is written stays in memory, it may take one part in this many of the memory limit.
+    fn memory_share(&self) -> Option<usize> {
+        None
     }
 }
 
@@ -60,7 +66,8 @@ impl Output for StandardStreams {
     fn write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
         match stream {
             Stream::Stdout => buffered_stdout().write_all(bytes),
-            Stream::Stderr => self.flush().and_then(|()| io::stderr().write_all(bytes)),
+            // If standard output has failed, this may be the message that says so.
+            Stream::Stderr => self.flush().and(io::stderr().write_all(bytes)),
         }
     }
 
@@ -76,8 +83,11 @@ impl Output for StandardStreams {
     }
 }
 
-/// Beyond this, `Captured` acts as a closed pipe, so that a loop that prints for ever cannot fill the memory.
-const MOST_CAPTURED_BYTES: usize = 128 << 20;
+impl Output for io::Sink {
+    fn write(&self, _: Stream, _: &[u8]) -> io::Result<()> {
+        Ok(())
+    }
+}
 
 /// Keeps what is printed.
 #[derive(Default)]
@@ -93,7 +103,57 @@ impl Captured {
 
 impl Output for Captured {
     fn write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
-        let mut kept = self.streams[stream as usize].borrow_mut();
-        if kept.len() > MOST_CAPTURED_BYTES { Err(io::ErrorKind::BrokenPipe.into()) } else { kept.write_all(bytes) }
+        self.streams[stream as usize].borrow_mut().write_all(bytes)
     }
+
+    fn memory_share(&self) -> Option<usize> {
+        Some(16)
+    }
+}
+
+/// What a write costs beside its text, where it is kept as an event.
+const BYTES_PER_WRITE: usize = 32;
+
+/// Fails with [`io::ErrorKind::OutOfMemory`] once an output has had its share, so that a loop that prints for ever
+/// cannot fill the memory. It still passes everything on, since the last thing written says why the run was stopped.
+pub struct Rationed {
+    output: Rc<dyn Output>,
+    room: Cell<usize>,
+}
+
+impl Rationed {
+    pub fn if_kept(output: Rc<dyn Output>, max_memory: usize) -> Rc<dyn Output> {
+        match output.memory_share() {
+            Some(share) => Rc::new(Rationed { output, room: Cell::new(max_memory / share) }),
+            None => output,
+        }
+    }
+
+    fn status(&self) -> io::Result<()> {
+        if self.room.get() == 0 { Err(io::ErrorKind::OutOfMemory.into()) } else { Ok(()) }
+    }
+}
+
+impl Output for Rationed {
+    fn write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
+        self.room.update(|room| room.saturating_sub(bytes.len() + BYTES_PER_WRITE));
+        self.output.write(stream, bytes).and_then(|()| self.status())
+    }
+
+    fn flush(&self) -> io::Result<()> {
+        self.output.flush().and_then(|()| self.status())
+    }
+}
+
+/// Leaves out the middle of a text that is longer than `most_bytes`, as a runaway program's output is. Doing it again
+/// changes nothing.
+pub fn abridge(text: String, most_bytes: usize) -> String {
+    const TAIL_BYTES: usize = 2048;
+    const NOTE_BYTES: usize = 64;
+    if text.len() <= most_bytes {
+        return text;
+    }
+    let head = text.floor_char_boundary(most_bytes.saturating_sub(TAIL_BYTES + NOTE_BYTES));
+    let tail = text.ceil_char_boundary(text.len().saturating_sub(TAIL_BYTES));
+    format!("{}\n... {} more bytes ...\n{}", &text[..head], tail - head, &text[tail..])
 }

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::examples;
 use crate::explore::{self, Explorer};
 use crate::hosts::{HostKind, Program, Settings, Surface};
-use crate::system::{Captured, Disk, Files, MemoryFiles};
+use crate::system::{Disk, Files, MemoryFiles};
 use crate::trace::{self, Options};
 
 /// Where a program stands that is not the user's file. It is in memory, and nothing else is.
@@ -44,6 +44,7 @@ struct Job {
     date: i64,
 }
 
+#[derive(Clone)]
 pub struct Editor {
     pub settings: Settings,
     /// What it opens with. Only an edit of its file sees the disk, and only as much as that file would.
@@ -122,6 +123,6 @@ impl Editor {
         settings.scenario_file = Some(scenario_file);
         let program = Program::from_file(path, job.text.as_str());
         let settings = settings.with_scenario(&program, &edited)?;
-        Ok((program, settings, Surface { files, ..Surface::new(Rc::new(Captured::default())) }))
+        Ok((program, settings, Surface { files, ..Surface::new(Rc::new(std::io::sink())) }))
     }
 }

@@ -14,8 +14,8 @@ use loopscope::hosts::Surface;
 use loopscope::system::{Disk, StandardStreams};
 use loopscope::{EXIT_INTERRUPTED, EXIT_LIMIT, Failure, Session, is_unfinished};
 
-use super::Usage;
 use super::options::RunOptions;
+use super::{Usage, watchdog};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -44,6 +44,7 @@ impl Repl {
         if settings.schedule.is_some() {
             return Err("--schedule replays a whole program, so it cannot apply at the prompt".to_owned());
         }
+        watchdog::start(&mut settings, watchdog::LONG_GRACE);
         let interrupt = watch_for_interrupt();
         settings.limits.interrupt = Some(interrupt.clone());
         let surface = Surface { files: Rc::new(Disk), ..Surface::new(Rc::new(StandardStreams::default())) };
@@ -149,7 +150,7 @@ fn watch_for_interrupt() -> Arc<AtomicBool> {
     let shared = flag.clone();
     let on_interrupt = move || {
         if shared.swap(true, Ordering::Relaxed) {
-            std::process::exit(EXIT_INTERRUPTED);
+            watchdog::end(EXIT_INTERRUPTED, "");
         }
     };
     ctrlc::set_handler(on_interrupt).ok();
