@@ -84,6 +84,11 @@ fn the_timeout_reaches_inside_long_operations() {
         "for (let number = 3n; ; ) number *= number",
         "BigInt('9'.repeat(3e7))",
         "String(1n << 300_000_000n)",
+        "for (;;) BigInt('0x' + 'f'.repeat(2e8))",
+        "for (;;) (1n << 500_000_000n).toString(2)",
+        "for (;;) '\\xe9'.repeat(2e8).toUpperCase()",
+        "for (;;) '\\u01c4'.repeat(1e8).normalize('NFKD')",
+        "for (;;) new TextEncoder().encode('\\xe9'.repeat(2e8))",
         "for (const text = 'a'.repeat(2e7); ; ) (text + 'b')[0]",
         "for (const text = '1'.repeat(2e7); ; ) +text",
         "for (const [left, right] = ['a'.repeat(2e7), 'a'.repeat(2e7)]; ; ) left === right",
@@ -113,7 +118,7 @@ fn the_timeout_ends_a_wait_for_input() {
 #[test]
 fn the_watchdog_ends_what_cannot_be_interrupted() {
     stopped("eval('9'.repeat(3e7) + 'n')", &["--timeout", "1s"], &["timeout of 1s"]);
-    stopped("'\\ufdfa'.repeat(5e6).normalize('NFKD')", &["--max-memory", "40MB"], &["memory limit of 40 MB"]);
+    stopped("`a${'\\u0301'.repeat(15e6)}`.normalize()", &["--max-memory", "40MB"], &["memory limit of 40 MB"]);
 }
 
 /// The arguments that run a file under each command but `run`.
@@ -179,6 +184,12 @@ fn the_process_stays_within_twice_the_memory_limit() {
         "Array(8e6).fill(1e6).sort()",
         "Object.entries('x'.repeat(4e6))",
         "Object.apply(null, { length: 2 ** 25 })",
+        "'\\ufdfa'.repeat(5e6).normalize('NFKD')",
+        "'\\u0390'.repeat(3e7).localeCompare('\\xe9'.repeat(3e7))",
+        "encodeURIComponent('\\u20ac'.repeat(2e7))",
+        "new TextDecoder().decode(new Uint8Array(5e7).fill(255))",
+        "console.log('\\u20ac'.repeat(4e7))",
+        "for (let n = 0; ; n++) console.time('a'.repeat(1e5) + n)",
         "eval('1,'.repeat(1e7))",
     ] {
         let run = stopped(program, &["--max-memory", "100MB"], &["memory limit of 100 MB", "--> [eval]:1:"]);

@@ -5,7 +5,6 @@ use num_traits::FromPrimitive;
 
 use super::intl::number_format;
 use super::number::to_radix;
-use super::string::this_primitive;
 use crate::heap::Value;
 use crate::runtime::{Builtin, Call, Completion, Hint, Vm, method, tag};
 
@@ -34,7 +33,7 @@ fn convert(vm: &mut Vm, call: Call) -> Completion<Value> {
 }
 
 fn this_bigint(vm: &mut Vm, call: Call) -> Completion<crate::heap::BigInt> {
-    this_primitive(vm, call, "BigInt", Value::as_bigint)
+    vm.this_primitive(call, &BIGINT, Value::as_bigint)
 }
 
 fn to_locale_string(vm: &mut Vm, call: Call) -> Completion<Value> {
@@ -43,7 +42,7 @@ fn to_locale_string(vm: &mut Vm, call: Call) -> Completion<Value> {
 
 fn to_string(vm: &mut Vm, call: Call) -> Completion<Value> {
     let (integer, radix) = (this_bigint(vm, call)?, to_radix(vm, call.arg(0))?);
-    vm.bigint_to_digits(&integer, radix).map(|digits| vm.new_string(&digits).into())
+    vm.bigint_to_digits(&integer, radix).and_then(|digits| vm.new_long_string(&digits)).map(Value::from)
 }
 
 fn width_and_integer(vm: &mut Vm, call: Call) -> Completion<(u64, crate::heap::BigInt)> {
@@ -55,6 +54,8 @@ fn width_and_integer(vm: &mut Vm, call: Call) -> Completion<(u64, crate::heap::B
 /// The lowest `width` bits of the two's complement.
 fn low_bits(vm: &mut Vm, integer: &BigInt, width: u64) -> Completion<BigInt> {
     vm.check_bigint_size(width)?;
+    // The mask, the result and a copy in two's complement.
+    vm.reserve(3 * (width as usize / 8))?;
     Ok(integer & ((BigInt::from(1) << width) - 1))
 }
 

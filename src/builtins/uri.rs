@@ -2,7 +2,7 @@
 
 use super::error::URI_ERROR;
 use crate::heap::{JsString, StringBuilder, Units, Value};
-use crate::runtime::{Call, Completion, Throw, Vm};
+use crate::runtime::{Call, Completion, Meter, Throw, Vm};
 
 const PERCENT: u16 = b'%' as u16;
 
@@ -31,26 +31,27 @@ pub fn decode_uri_component(vm: &mut Vm, call: Call) -> Completion<Value> {
     decode(vm, call, |_| false)
 }
 
-fn text_and_output(vm: &mut Vm, call: Call) -> Completion<(JsString, StringBuilder)> {
+fn text_and_output(vm: &mut Vm, call: Call) -> Completion<(JsString, StringBuilder, Meter)> {
     let text = vm.to_string(call.arg(0))?;
-    vm.reserve(text.len())?;
-    Ok((text, StringBuilder::with_capacity(text.len() + 16)))
+    Ok((text, StringBuilder::with_capacity(text.len() + 16), Meter::default()))
 }
 
 fn encode(vm: &mut Vm, call: Call, is_kept: impl Fn(u8) -> bool) -> Completion<Value> {
-    let (text, mut output) = text_and_output(vm, call)?;
+    let (text, mut output, mut meter) = text_and_output(vm, call)?;
     for decoded in char::decode_utf16(text.units().iter()) {
         for byte in decoded.map_err(|_| malformed(vm))?.encode_utf8(&mut [0; 4]).bytes() {
             if is_kept(byte) { output.push_unit(byte.into()) } else { push_hex(&mut output, "%", &[byte]) }
         }
+        meter.check_builder(vm, &output)?;
     }
     vm.finish_string(&output).map(Value::from)
 }
 
 fn decode(vm: &mut Vm, call: Call, stays_encoded: impl Fn(u8) -> bool) -> Completion<Value> {
-    let (text, mut output) = text_and_output(vm, call)?;
+    let (text, mut output, mut meter) = text_and_output(vm, call)?;
     let (units, mut index) = (text.units(), 0);
     while let Some(unit) = units.get(index) {
+        meter.check_builder(vm, &output)?;
         if unit != PERCENT {
             output.push_unit(unit);
             index += 1;
@@ -87,24 +88,26 @@ fn bytes_in_sequence(first: u8) -> usize {
 }
 
 pub fn escape(vm: &mut Vm, call: Call) -> Completion<Value> {
-    let (text, mut output) = text_and_output(vm, call)?;
+    let (text, mut output, mut meter) = text_and_output(vm, call)?;
     for unit in text.units().iter() {
         match u8::try_from(unit) {
             Ok(byte) if byte.is_ascii_alphanumeric() || b"@*_+-./".contains(&byte) => output.push_unit(unit),
             Ok(byte) => push_hex(&mut output, "%", &[byte]),
             Err(_) => push_hex(&mut output, "%u", &unit.to_be_bytes()),
         }
+        meter.check_builder(vm, &output)?;
     }
     vm.finish_string(&output).map(Value::from)
 }
 
 pub fn unescape(vm: &mut Vm, call: Call) -> Completion<Value> {
-    let (text, mut output) = text_and_output(vm, call)?;
+    let (text, mut output, mut meter) = text_and_output(vm, call)?;
     let (units, mut index) = (text.units(), 0);
     while let Some(unit) = units.get(index) {
         let (prefix, digits) = if units.get(index + 1) == Some(b'u'.into()) { (2, 4) } else { (1, 2) };
         let escaped = if unit == PERCENT { read_hex(units, index + prefix, digits) } else { None };
         output.push_unit(escaped.unwrap_or(unit));
+        meter.check_builder(vm, &output)?;
         index += if escaped.is_some() { prefix + digits } else { 1 };
     }
     vm.finish_string(&output).map(Value::from)

@@ -273,4 +273,19 @@ macro_rules! trace_nothing {
     ($($type:ty),*) => {$(trace_fields!($type);)*};
 }
 
-trace_nothing!((), bool, u8, u16, u32, u64, usize, i32, i64, f64, str, &'static str, std::any::TypeId);
+trace_nothing!(
+    (),
+    bool,
+    u8,
+    u16,
+    u32,
+    u64,
+    usize,
+    i32,
+    i64,
+    f64,
+    str,
+    &'static str,
+    std::any::TypeId,
+    std::time::Duration
+);

@@ -7,9 +7,9 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{One, Signed};
 
-use super::numbers::{prefixed_integer, with_trimmed_text};
+use super::numbers::{split_radix_prefix, with_trimmed_text};
 use super::{Completion, Vm};
-use crate::heap::Units;
+use crate::heap::{MAX_STRING_LENGTH, Units};
 
 const PIECE_BITS: u64 = 1 << 20;
 /// Reading and writing digits costs far more for each bit than multiplying does.
@@ -80,11 +80,18 @@ impl Vm {
     pub fn bigint_to_digits(&mut self, integer: &BigInt, radix: u32) -> Completion<String> {
         let about = (integer.bits() as f64 / f64::from(radix).log2()) as usize;
         self.reserve(about)?;
-        if about <= PIECE_DIGITS || radix.is_power_of_two() {
+        if about > MAX_STRING_LENGTH {
+            return Err(self.invalid_string_length());
+        }
+        if about <= PIECE_DIGITS {
             return self.charge(about / 4).map(|()| integer.to_str_radix(radix));
         }
-        let unit = self.big_power(&radix.into(), &(about / 2).into())?;
-        let (high, low) = self.big_division(integer, &unit)?;
+        let (high, low) = if radix.is_power_of_two() {
+            split(integer, (about / 2) as u64 * u64::from(radix.ilog2()))
+        } else {
+            let unit = self.big_power(&radix.into(), &(about / 2).into())?;
+            self.big_division(integer, &unit)?
+        };
         let (high, low) = (self.bigint_to_digits(&high, radix)?, self.bigint_to_digits(&low.abs(), radix)?);
         Ok(high + &"0".repeat(about / 2 - low.len()) + &low)
     }
@@ -93,22 +100,29 @@ impl Vm {
     pub(super) fn string_to_bigint(&mut self, units: Units) -> Completion<Option<BigInt>> {
         self.charge(units.len() / 64)?;
         with_trimmed_text(units, |text| {
-            let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
-            if !digits.bytes().all(|byte| byte.is_ascii_digit()) || digits.is_empty() && !text.is_empty() {
-                return Ok(prefixed_integer(text).map(BigInt::from));
+            let (radix, digits) =
+                split_radix_prefix(text).unwrap_or((10, text.strip_prefix(['+', '-']).unwrap_or(text)));
+            if !digits.chars().all(|digit| digit.is_digit(radix)) || digits.is_empty() && !text.is_empty() {
+                return Ok(None);
             }
-            let magnitude = self.decimal_integer(digits.as_bytes())?;
+            let magnitude = self.digits_to_bigint(digits.as_bytes(), radix)?;
             Ok(Some(if text.starts_with('-') { -magnitude } else { magnitude }))
         })
     }
 
-    fn decimal_integer(&mut self, digits: &[u8]) -> Completion<BigInt> {
+    fn digits_to_bigint(&mut self, digits: &[u8], radix: u32) -> Completion<BigInt> {
         if digits.len() <= PIECE_DIGITS {
-            return self.charge(digits.len() / 4).map(|()| BigInt::parse_bytes(digits, 10).unwrap_or_default());
+            return self.charge(digits.len() / 4).map(|()| BigInt::parse_bytes(digits, radix).unwrap_or_default());
         }
         let (high, low) = digits.split_at(digits.len() / 2);
-        let (high, unit) = (self.decimal_integer(high)?, self.big_power(&10.into(), &low.len().into())?);
-        Ok(self.big_product(&high, &unit)? + self.decimal_integer(low)?)
+        let high = self.digits_to_bigint(high, radix)?;
+        let raised = if radix.is_power_of_two() {
+            high << (low.len() as u64 * u64::from(radix.ilog2()))
+        } else {
+            let unit = self.big_power(&radix.into(), &low.len().into())?;
+            self.big_product(&high, &unit)?
+        };
+        Ok(raised + self.digits_to_bigint(low, radix)?)
     }
 }
 

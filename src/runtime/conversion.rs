@@ -170,7 +170,8 @@ impl Vm {
 
     /// `to_string` for Rust code. A lone surrogate becomes U+FFFD.
     pub fn to_text(&mut self, value: Value) -> Completion<String> {
-        Ok(self.to_string(value)?.to_string())
+        let (string, mut text) = (self.to_string(value)?, String::new());
+        self.append_text(&mut text, string.units()).map(|()| text)
     }
 
     #[inline]

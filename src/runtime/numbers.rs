@@ -48,13 +48,18 @@ pub(super) fn with_trimmed_text<T>(units: Units, read: impl FnOnce(&str) -> T) -
     }
 }
 
-pub(super) fn prefixed_integer(text: &str) -> Option<BigUint> {
+/// The radix that a prefix such as `0x` names, and the digits after it.
+pub(super) fn split_radix_prefix(text: &str) -> Option<(u32, &str)> {
     let (prefix, digits) = text.split_at_checked(2)?;
-    let radix = match prefix {
-        "0x" | "0X" => 16,
-        "0o" | "0O" => 8,
-        "0b" | "0B" => 2,
-        _ => return None,
-    };
+    match prefix {
+        "0x" | "0X" => Some((16, digits)),
+        "0o" | "0O" => Some((8, digits)),
+        "0b" | "0B" => Some((2, digits)),
+        _ => None,
+    }
+}
+
+fn prefixed_integer(text: &str) -> Option<BigUint> {
+    let (radix, digits) = split_radix_prefix(text)?;
     BigUint::parse_bytes(digits.as_bytes(), radix).filter(|_| !digits.contains(['_', '+']))
 }

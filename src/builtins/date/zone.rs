@@ -56,24 +56,33 @@ pub fn short_name(zone: &TimeZone, time: i64) -> String {
 
 pub fn long_offset(offset: i64) -> String {
     let (sign, hours, minutes) = split_offset(offset);
-    format!("GMT{sign}{hours:02}:{minutes:02}")
+    format!("GMT{sign}{hours:02}:{minutes:02}{}", odd_seconds(offset))
 }
 
 pub fn short_offset(offset: i64) -> String {
     match split_offset(offset) {
-        (sign, hours, 0) => format!("GMT{sign}{hours}"),
-        (sign, hours, minutes) => format!("GMT{sign}{hours}:{minutes:02}"),
+        (sign, hours, _) if offset % HOUR == 0 => format!("GMT{sign}{hours}"),
+        (sign, hours, minutes) => format!("GMT{sign}{hours}:{minutes:02}{}", odd_seconds(offset)),
     }
 }
 
-/// The name in `column` of the zone's row, or in the next column during summer time.
+/// Before there were zones, a town's clocks kept its own mean time.
+fn odd_seconds(offset: i64) -> String {
+    match offset.abs() % MINUTE / SECOND {
+        0 => String::new(),
+        seconds => format!(":{seconds:02}"),
+    }
+}
+
+/// The name in `column` of the zone's row, or in the next column during summer time. The names date from
+/// 1970, except for that of UTC itself.
 fn listed_name(zone: &TimeZone, time: i64, column: usize) -> Option<&'static str> {
     let place = zone.iana_name()?.rsplit('/').next()?;
     let is_whole_word = |&(at, _): &(usize, &str)| {
         NAMES[..at].ends_with([';', ',']) && NAMES[at + place.len()..].starts_with([',', '\n'])
     };
     let (at, _) = NAMES.match_indices(place).find(is_whole_word)?;
-    let row = NAMES[..at].rsplit('\n').next()?;
+    let row = NAMES[..at].rsplit('\n').next().filter(|row| time >= 0 || row.contains(";UTC;"))?;
     row.split(';').nth(column + usize::from(is_summer_time(zone, time))).filter(|name| !name.is_empty())
 }
 

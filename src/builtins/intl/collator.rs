@@ -57,7 +57,7 @@ impl Settings for Collator {
 
     fn read(vm: &mut Vm, options: Options) -> Completion<Collator> {
         let usage = options.one_of(vm, "usage", &["sort", "search"])?;
-        options.one_of(vm, "localeMatcher", &["best fit", "lookup"])?;
+        options.check_locale_matcher(vm)?;
         options.allow_only(vm, "collation", &["default", "standard"])?;
         let is_numeric = options.flag(vm, "numeric")?.unwrap_or(false);
         let case_first = options.one_of(vm, "caseFirst", &["false", "upper", "lower"])?;
@@ -101,7 +101,10 @@ pub fn locale_compare(vm: &mut Vm, call: Call) -> Completion<Value> {
 }
 
 fn compare(vm: &mut Vm, order: &CollatorBorrowed, left: JsString, right: JsString) -> Completion<Value> {
-    vm.charge((left.len() + right.len()) / 16)?;
+    let length = left.len() + right.len();
+    vm.charge(length / 16)?;
+    // The library cannot be interrupted, and may hold a 64-bit weight for each unit.
+    vm.reserve(length.saturating_mul(size_of::<u16>() + size_of::<u64>()))?;
     let to_utf16 = |string: JsString| string.units().iter().collect::<Vec<_>>();
     let ordering = match (left.units().as_ascii(), right.units().as_ascii()) {
         (Some(left), Some(right)) => order.compare(left, right),

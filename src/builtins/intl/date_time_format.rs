@@ -4,7 +4,7 @@ use jiff::tz::{Offset, TimeZone};
 
 use super::date_time_pattern::{Components, Pattern};
 use super::{Options, Resolved, SERVICE_STATICS, Settings, unsupported};
-use super::{bind, bound_service, construct, missing_method, read_arguments, resolved_options, this_service};
+use super::{bind, bound_service, construct, missing_method, read_options, resolved_options, this_service};
 use crate::builtins::date::{self, DATE, Date, zone};
 use crate::heap::Value;
 use crate::runtime::{Builtin, Call, Completion, Native, Vm, getter, method, tag};
@@ -31,6 +31,9 @@ const ZONE_ALIASES: [(&str, &str); 14] = [
     ("US/Pacific", "America/Los_Angeles"),
 ];
 
+/// What a system's database of zones may hold beside them.
+const NOT_ZONES: [&str; 3] = ["Factory", "localtime", "posixrules"];
+
 pub static DATE_TIME_FORMAT: Builtin =
     Builtin::class("DateTimeFormat", 0, construct::<DateTimeFormat>).statics(&SERVICE_STATICS).prototype(&[
         method("resolvedOptions", 0, resolved_options::<DateTimeFormat>),
@@ -48,7 +51,7 @@ static FORMAT: Native = Native::new("", 1, |vm, call| {
 
 fn format_to_parts(vm: &mut Vm, call: Call) -> Completion<Value> {
     let (service, time) = (this_service::<DateTimeFormat>(vm, call)?, time_to_format(vm, call.arg(0))?);
-    Ok(service.settings.pattern.to_parts(time, &service.settings.zone).to_array(vm))
+    service.settings.pattern.to_parts(time, &service.settings.zone).to_array(vm)
 }
 
 fn time_to_format(vm: &mut Vm, value: Value) -> Completion<i64> {
@@ -75,7 +78,7 @@ pub fn to_locale_string(vm: &mut Vm, call: Call, defaults: Defaults) -> Completi
         Defaults::Time => "Date.prototype.toLocaleTimeString",
         Defaults::Both | Defaults::DateIfNothing => "Date.prototype.toLocaleString",
     };
-    let (_, options) = read_arguments(vm, call, 0, owner)?;
+    let options = read_options(vm, call, 0, owner)?;
     Ok(DateTimeFormat::new(vm, options, defaults)?.format(vm, time))
 }
 
@@ -127,7 +130,7 @@ impl Settings for DateTimeFormat {
 
 impl DateTimeFormat {
     fn new(vm: &mut Vm, options: Options, defaults: Defaults) -> Completion<DateTimeFormat> {
-        options.one_of(vm, "localeMatcher", &["best fit", "lookup"])?;
+        options.check_locale_matcher(vm)?;
         options.allow_only(vm, "calendar", &["gregory"])?;
         options.allow_only(vm, "numberingSystem", &["latn"])?;
         let hour_cycle =
@@ -229,7 +232,8 @@ fn components_of_styles(date: Option<&str>, time: Option<&str>) -> Components {
 /// By its identifier, or by an offset such as `+05:30`.
 fn find_zone(name: &str) -> Option<TimeZone> {
     let Some(digits) = name.strip_prefix(['+', '-']) else {
-        return TimeZone::get(name).ok().filter(|zone| !zone.is_unknown());
+        let is_place = !NOT_ZONES.iter().any(|file| file.eq_ignore_ascii_case(name));
+        return TimeZone::get(name).ok().filter(|zone| is_place && !zone.is_unknown());
     };
     let (hours, minutes) = digits.split_at_checked(2)?;
     let minutes = if minutes.is_empty() { "00" } else { minutes.strip_prefix(':').unwrap_or(minutes) };

@@ -3,6 +3,8 @@
 pub(super) mod collator;
 pub(super) mod date_time_format;
 mod date_time_pattern;
+mod locale;
+mod missing;
 pub(super) mod number_format;
 mod options;
 mod rounding;
@@ -10,11 +12,11 @@ mod segmenter;
 
 use std::cell::Cell;
 
+use self::missing::{missing_member, missing_method};
 pub(super) use self::options::resolve_locale;
 use self::options::{Options, Resolved, supported_locales_of};
-use super::string::method_name;
 use crate::heap::{Instance, Object, ObjectData, Trace, Tracer, Value};
-use crate::runtime::{Builtin, Call, Completion, Member, Native, NativeKind, Throw, Vm, builtin, method, shared, tag};
+use crate::runtime::{Builtin, Call, Completion, Member, Native, Throw, Vm, builtin, method, tag};
 
 pub static INTL: Builtin = Builtin::object(
     "Intl",
@@ -24,30 +26,18 @@ pub static INTL: Builtin = Builtin::object(
         builtin("DateTimeFormat", &date_time_format::DATE_TIME_FORMAT),
         builtin("NumberFormat", &number_format::NUMBER_FORMAT),
         builtin("Collator", &collator::COLLATOR),
-        shared("PluralRules", &missing_class("PluralRules")),
-        shared("RelativeTimeFormat", &missing_class("RelativeTimeFormat")),
-        shared("ListFormat", &missing_class("ListFormat")),
-        shared("Locale", &missing_class("Locale")),
-        shared("DisplayNames", &missing_class("DisplayNames")),
+        builtin("PluralRules", &missing::PLURAL_RULES),
+        builtin("RelativeTimeFormat", &missing::RELATIVE_TIME_FORMAT),
+        builtin("ListFormat", &missing::LIST_FORMAT),
+        builtin("Locale", &locale::LOCALE),
+        builtin("DisplayNames", &missing::DISPLAY_NAMES),
         builtin("Segmenter", &segmenter::SEGMENTER),
-        shared("DurationFormat", &missing_class("DurationFormat")),
+        builtin("DurationFormat", &missing::DURATION_FORMAT),
         tag("Intl"),
     ],
 );
 
 static SERVICE_STATICS: [Member; 1] = [method("supportedLocalesOf", 1, supported_locales_of)];
-
-const fn missing_class(name: &'static str) -> Native {
-    Native::new(name, 0, missing_member).with_kind(NativeKind::Constructor)
-}
-
-fn missing_member(vm: &mut Vm, call: Call) -> Completion<Value> {
-    Err(vm.type_error(format_args!("Intl.{} is not supported by loopscope", method_name(call))))
-}
-
-fn missing_method<T: Settings>(vm: &mut Vm, call: Call) -> Completion<Value> {
-    Err(vm.type_error(format_args!("{}.prototype.{} is not supported by loopscope", T::NAME, method_name(call))))
-}
 
 #[cold]
 fn unsupported(vm: &mut Vm, what: std::fmt::Arguments) -> Throw {
@@ -66,13 +56,14 @@ trait Settings: Sized + 'static {
     fn describe(&self, resolved: &mut Resolved);
 }
 
-/// Reads the `locales` and `options` arguments, of which the first is at `index`.
-fn read_arguments(vm: &mut Vm, call: Call, index: usize, owner: &'static str) -> Completion<(&'static str, Options)> {
-    Ok((resolve_locale(vm, call.arg(index))?, Options::new(vm, call.arg(index + 1), owner)?))
+/// Checks the `locales` argument of a method, which is at `index`, and gives the `options` argument after it.
+fn read_options(vm: &mut Vm, call: Call, index: usize, owner: &'static str) -> Completion<Options> {
+    resolve_locale(vm, call.arg(index))?;
+    Options::new(vm, call.arg(index + 1), owner)
 }
 
 fn read_settings<T: Settings>(vm: &mut Vm, call: Call, index: usize, owner: &'static str) -> Completion<T> {
-    read_arguments(vm, call, index, owner).and_then(|(_, options)| T::read(vm, options))
+    read_options(vm, call, index, owner).and_then(|options| T::read(vm, options))
 }
 
 /// A formatter or a collator as an object.
@@ -95,10 +86,24 @@ impl<T: Settings> ObjectData for Service<T> {
     }
 }
 
-/// These constructors also work without `new`.
+/// Reads a constructor's first argument.
+type LocaleReader = fn(&mut Vm, Value) -> Completion<&'static str>;
+
+/// The oldest constructors also work without `new`.
 fn construct<T: Settings>(vm: &mut Vm, call: Call) -> Completion<Value> {
+    new_service::<T>(vm, call, resolve_locale)
+}
+
+fn construct_with_new<T: Settings>(vm: &mut Vm, call: Call, read_locale: LocaleReader) -> Completion<Value> {
+    if call.new_target().is_none() {
+        return Err(vm.type_error(format_args!("Constructor {} requires 'new'", T::NAME)));
+    }
+    new_service::<T>(vm, call, read_locale)
+}
+
+fn new_service<T: Settings>(vm: &mut Vm, call: Call, read_locale: LocaleReader) -> Completion<Value> {
     let prototype = vm.prototype_from_constructor(call, T::builtin())?;
-    let (locale, options) = read_arguments(vm, call, 0, T::NAME)?;
+    let (locale, options) = (read_locale(vm, call.arg(0))?, Options::new(vm, call.arg(1), T::NAME)?);
     let service = Service { settings: T::read(vm, options)?, locale, bound: Cell::new(None) };
     Ok(vm.new_instance_with_prototype(Some(prototype), service).into())
 }
@@ -146,13 +151,14 @@ impl Parts {
     }
 
     /// What `formatToParts` returns.
-    fn to_array(&self, vm: &mut Vm) -> Value {
+    fn to_array(&self, vm: &mut Vm) -> Completion<Value> {
         let (array, mut start) = (vm.new_array(&[]), 0);
         for &(kind, end) in &self.ends {
+            vm.charge(1)?;
             let fields = [("type", vm.static_value(kind)), ("value", vm.new_string(&self.text[start..end]).into())];
             array.push(vm.new_record(fields));
             start = end;
         }
-        array.into()
+        Ok(array.into())
     }
 }

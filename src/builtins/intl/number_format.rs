@@ -7,10 +7,12 @@ use super::{Options, Parts, Resolved, SERVICE_STATICS, Settings};
 use super::{bind, bound_service, construct, missing_method, read_settings, resolved_options, this_service};
 use crate::builtins::number::decimal::Decimal;
 use crate::heap::Value;
-use crate::runtime::{Builtin, Call, Completion, Hint, Native, Vm, getter, method, tag};
+use crate::runtime::{Builtin, Call, Completion, Hint, Native, Vm, getter, method, tag, trim_whitespace};
 
 const CURRENCIES: &str = include_str!("currencies.txt");
 const MAGNITUDES: [(&str, &str); 4] = [("K", "thousand"), ("M", "million"), ("B", "billion"), ("T", "trillion")];
+/// About what formatting holds at once, most of it in the list of parts.
+const BYTES_FOR_A_DIGIT: usize = 20;
 
 pub static NUMBER_FORMAT: Builtin =
     Builtin::class("NumberFormat", 0, construct::<NumberFormat>).statics(&SERVICE_STATICS).prototype(&[
@@ -27,7 +29,7 @@ static FORMAT: Native =
 
 fn format_to_parts(vm: &mut Vm, call: Call) -> Completion<Value> {
     let (service, amount) = (this_service::<NumberFormat>(vm, call)?, Amount::from_value(vm, call.arg(0))?);
-    Ok(service.settings.to_parts(amount).to_array(vm))
+    service.settings.to_parts(amount).to_array(vm)
 }
 
 pub fn to_locale_string(vm: &mut Vm, call: Call, numeric: Value) -> Completion<Value> {
@@ -101,16 +103,20 @@ impl Amount {
     fn from_value(vm: &mut Vm, value: Value) -> Completion<Amount> {
         let primitive = vm.to_primitive(value, Hint::Number)?;
         if let Some(integer) = primitive.as_bigint() {
-            let magnitude = Magnitude::Finite(Decimal::parse(&vm.to_text(primitive)?));
+            let digits = vm.to_text(primitive)?;
+            vm.reserve(digits.len().saturating_mul(BYTES_FOR_A_DIGIT))?;
+            let magnitude = Magnitude::Finite(Decimal::parse(&digits));
             return Ok(Amount { is_negative: integer.sign() == Sign::Minus, magnitude });
         }
         let number = vm.to_number(primitive)?;
-        let digits = primitive.as_string().map(|text| text.to_string().trim().to_ascii_lowercase());
-        let magnitude = match digits.filter(|digits| number != 0.0 && !digits.contains(['x', 'o', 'b'])) {
+        let magnitude = match primitive.as_string().map(|text| trim_whitespace(text.units()).to_string()) {
             _ if number.is_nan() => Magnitude::NotANumber,
             _ if number.is_infinite() => Magnitude::Infinite,
-            Some(digits) => Magnitude::Finite(Decimal::parse(&digits)),
-            None => Magnitude::Finite(Decimal::shortest(number)),
+            Some(digits) if digits.contains(['x', 'X', 'o', 'O', 'b', 'B']) => {
+                return vm.to_bigint(primitive).and_then(|integer| Amount::from_value(vm, integer.into()));
+            }
+            Some(digits) if number != 0.0 => Magnitude::Finite(Decimal::parse(&digits)),
+            _ => Magnitude::Finite(Decimal::shortest(number)),
         };
         Ok(Amount { is_negative: number.is_sign_negative() && !number.is_nan(), magnitude })
     }
@@ -131,13 +137,14 @@ impl Settings for NumberFormat {
     }
 
     fn read(vm: &mut Vm, options: Options) -> Completion<NumberFormat> {
-        options.one_of(vm, "localeMatcher", &["best fit", "lookup"])?;
+        options.check_locale_matcher(vm)?;
         options.allow_only(vm, "numberingSystem", &["latn"])?;
         let style = options.one_of(vm, "style", &["decimal", "percent", "currency", "unit"])?;
         if style == "unit" {
             return Err(options.unsupported(vm, "style", style));
         }
         let currency = Currency::read(vm, options, style)?;
+        options.one_of(vm, "unitDisplay", &["short", "narrow", "long"])?;
         let notation = options.one_of(vm, "notation", &["standard", "scientific", "engineering", "compact"])?;
         let usual_fraction = match currency.as_ref().filter(|_| notation == "standard").map(Currency::fraction_digits) {
             Some(digits) => (digits, digits),

@@ -1,34 +1,48 @@
 //! The `locales` and `options` arguments.
 
-use super::unsupported;
+use super::{locale, unsupported};
 use crate::heap::{Object, Value};
 use crate::runtime::{Call, Completion, Throw, Vm};
 
 const DEFAULT_LOCALE: &str = "en-US";
+const LOCALES: [&str; 2] = [DEFAULT_LOCALE, "en"];
+/// No real language tag comes near this.
+const MOST_SUBTAGS: usize = 256;
+
+/// The locale that a list of them asks for: the first that names a language.
+pub(crate) fn resolve_locale(vm: &mut Vm, locales: Value) -> Completion<&'static str> {
+    // "default" is a common way of asking for the system's.
+    match canonical_locales(vm, locales)?.iter().find(|tag| !matches!(tag.as_str(), "default" | "und")) {
+        Some(tag) => require_supported(vm, tag),
+        None => Ok(DEFAULT_LOCALE),
+    }
+}
+
+pub(super) fn locale_of_tag(vm: &mut Vm, tag: Value) -> Completion<&'static str> {
+    canonical_tag(vm, tag).and_then(|tag| require_supported(vm, &tag))
+}
 
 /// Refuses every locale but ours, since falling back to English would quietly print something else than Node does.
-pub(crate) fn resolve_locale(vm: &mut Vm, locales: Value) -> Completion<&'static str> {
-    if locales.is_undefined() {
-        return Ok(DEFAULT_LOCALE);
-    }
-    match canonical_locales(vm, locales)?.first().map(String::as_str) {
-        // "default" names no language, and is a common way of asking for the system's.
-        None | Some("en-US" | "default" | "und") => Ok(DEFAULT_LOCALE),
-        Some("en") => Ok("en"),
-        Some(other) => Err(vm.range_error(format_args!(
-            "The locale \"{other}\" is not supported by loopscope, which has only \"{DEFAULT_LOCALE}\""
-        ))),
-    }
+fn require_supported(vm: &mut Vm, tag: &str) -> Completion<&'static str> {
+    LOCALES.into_iter().find(|&locale| locale == tag).ok_or_else(|| {
+        vm.range_error(format_args!(
+            "The locale \"{tag}\" is not supported by loopscope, which has only \"{DEFAULT_LOCALE}\""
+        ))
+    })
 }
 
 pub(super) fn supported_locales_of(vm: &mut Vm, call: Call) -> Completion<Value> {
     let mut tags = canonical_locales(vm, call.arg(0))?;
-    tags.retain(|tag| tag == "en" || tag == DEFAULT_LOCALE);
+    Options::new(vm, call.arg(1), "supportedLocalesOf")?.check_locale_matcher(vm)?;
+    tags.retain(|tag| LOCALES.contains(&tag.as_str()));
     Ok(to_array(vm, &tags))
 }
 
+/// Other languages have old names to replace, such as `iw` for `he`, which we do not know.
 pub(super) fn get_canonical_locales(vm: &mut Vm, call: Call) -> Completion<Value> {
-    canonical_locales(vm, call.arg(0)).map(|tags| to_array(vm, &tags))
+    let tags = canonical_locales(vm, call.arg(0))?;
+    tags.iter().try_for_each(|tag| require_supported(vm, tag).map(drop))?;
+    Ok(to_array(vm, &tags))
 }
 
 fn to_array(vm: &mut Vm, tags: &[String]) -> Value {
@@ -41,7 +55,7 @@ fn canonical_locales(vm: &mut Vm, locales: Value) -> Completion<Vec<String>> {
     if locales.is_undefined() {
         return Ok(Vec::new());
     }
-    if locales.is_string() {
+    if locales.is_string() || locale::tag_of(locales).is_some() {
         return Ok(vec![canonical_tag(vm, locales)?]);
     }
     let (list, mut tags) = (vm.to_object(locales)?, indexmap::IndexSet::new());
@@ -58,7 +72,7 @@ fn canonical_tag(vm: &mut Vm, tag: Value) -> Completion<String> {
         return Err(vm.type_error("Language ID should be string or object."));
     }
     let tag = vm.to_text(tag)?.to_ascii_lowercase();
-    let mut parts: Vec<String> = tag.split('-').map(str::to_owned).collect();
+    let mut parts: Vec<String> = tag.splitn(MOST_SUBTAGS, '-').map(str::to_owned).collect();
     let is_part =
         |part: &String| (1..=8).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_alphanumeric());
     let is_language = !matches!(parts[0].len(), 1 | 4) && parts[0].bytes().all(|byte| byte.is_ascii_alphabetic());
@@ -125,6 +139,11 @@ impl Options {
             Some(number) if !(least.into()..=most.into()).contains(&number) => Err(out_of_range(vm, name)),
             number => Ok(number.map(|number| number as i32)),
         }
+    }
+
+    /// With one language, the two ways of matching locales agree.
+    pub fn check_locale_matcher(self, vm: &mut Vm) -> Completion<()> {
+        self.choice(vm, "localeMatcher", &["best fit", "lookup"]).map(drop)
     }
 
     /// For an option of which we have only the values in `supported`.

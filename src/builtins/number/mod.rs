@@ -9,7 +9,6 @@ pub use parse::{PARSE_FLOAT, PARSE_INT};
 
 use self::decimal::Decimal;
 use super::intl::number_format;
-use super::string::this_primitive;
 use crate::heap::Value;
 use crate::runtime::{Builtin, Call, Completion, MAX_SAFE_INTEGER, Vm, constant, method, shared};
 
@@ -76,7 +75,7 @@ fn is_safe_integer(number: f64) -> bool {
 
 #[inline]
 fn this_number(vm: &mut Vm, call: Call) -> Completion<f64> {
-    this_primitive(vm, call, "Number", Value::as_number)
+    vm.this_primitive(call, &NUMBER, Value::as_number)
 }
 
 pub(crate) fn to_radix(vm: &mut Vm, radix: Value) -> Completion<u32> {

@@ -2,7 +2,7 @@
 
 use super::this_string;
 use crate::heap::{JsString, StringBuilder, Value};
-use crate::runtime::{Call, Completion, Vm};
+use crate::runtime::{Call, Completion, Meter, Vm};
 
 pub(super) fn plain(vm: &mut Vm, call: Call, tag: &str) -> Completion<Value> {
     let contents = this_string(vm, call)?;
@@ -16,12 +16,17 @@ pub(super) fn with_attribute(vm: &mut Vm, call: Call, tag: &str, attribute: &str
 }
 
 fn element(vm: &mut Vm, tag: &str, attribute: Option<(&str, JsString)>, contents: JsString) -> Completion<Value> {
-    let mut html = StringBuilder::default();
+    let (mut html, mut meter) = (StringBuilder::default(), Meter::default());
     html.push_str(&format!("<{tag}"));
     if let Some((name, value)) = attribute {
         html.push_str(&format!(" {name}=\""));
         for unit in value.units().iter() {
-            if unit == u16::from(b'"') { html.push_str("&quot;") } else { html.push_unit(unit) }
+            if unit == u16::from(b'"') {
+                html.push_str("&quot;")
+            } else {
+                html.push_unit(unit)
+            }
+            meter.check_builder(vm, &html)?;
         }
         html.push_str("\"");
     }

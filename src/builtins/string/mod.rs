@@ -13,7 +13,7 @@ pub use iterator::{STRING_ITERATOR, StringIterator};
 
 use super::intl::collator;
 use crate::heap::{JsString, MAX_STRING_LENGTH, StringBuilder, Units, Value};
-use crate::runtime::{Builtin, Call, Completion, Native, Throw, Vm, is_whitespace, method, shared};
+use crate::runtime::{Builtin, Call, Completion, Meter, Native, Throw, Vm, is_whitespace, method, shared};
 
 /// A repetition longer than this is a rope, so that its characters are written only once, when they are first read.
 const LONGEST_FLAT_REPETITION: usize = 4096;
@@ -135,14 +135,6 @@ pub(crate) fn method_name(call: Call) -> &'static str {
     call.callee().native().map_or("", |native| native.name)
 }
 
-/// The primitive that a method of `class` was called on, whether bare or in a wrapper.
-#[inline]
-pub(crate) fn this_primitive<T>(vm: &mut Vm, call: Call, class: &str, read: fn(Value) -> Option<T>) -> Completion<T> {
-    read(call.this().unwrapped()).ok_or_else(|| {
-        vm.type_error(format_args!("{class}.prototype.{} requires that 'this' be a {class}", method_name(call)))
-    })
-}
-
 /// A position argument, clamped to the string. `default` is for `undefined`.
 #[inline(always)]
 fn to_position(vm: &mut Vm, value: Value, length: usize, default: usize) -> Completion<usize> {
@@ -164,14 +156,14 @@ fn to_relative_position(vm: &mut Vm, value: Value, length: usize, default: usize
 }
 
 fn value_of(vm: &mut Vm, call: Call) -> Completion<Value> {
-    this_primitive(vm, call, "String", Value::as_string).map(Value::from)
+    vm.this_primitive(call, &STRING, Value::as_string).map(Value::from)
 }
 
 fn raw(vm: &mut Vm, call: Call) -> Completion<Value> {
     let template = vm.to_object(call.arg(0))?;
     let pieces = vm.get(template, "raw").and_then(|pieces| vm.to_object(pieces))?;
     let count = vm.length_of_array_like(pieces)?;
-    let mut text = StringBuilder::default();
+    let (mut text, mut meter) = (StringBuilder::default(), Meter::default());
     for index in 0..count {
         vm.charge(1)?;
         vm.scoped(|vm| {
@@ -179,7 +171,7 @@ fn raw(vm: &mut Vm, call: Call) -> Completion<Value> {
             if index + 1 < count.min(call.args().len() as u64) {
                 text.push_string(vm.to_string(call.arg(index as usize + 1))?);
             }
-            if text.has_overflowed() { Err(vm.invalid_string_length()) } else { Ok(()) }
+            meter.check_builder(vm, &text)
         })?;
     }
     vm.finish_string(&text).map(Value::from)

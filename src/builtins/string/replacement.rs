@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::search::find_unit;
 use crate::heap::{JsString, Object, StringBuilder, Units, Value};
-use crate::runtime::{Completion, Vm};
+use crate::runtime::{Completion, Meter, Vm};
 
 const DOLLAR: u16 = b'$' as u16;
 /// More than this after the last match is shared, so that `text = text.replace(/^\w+/, "")` in a loop stays linear.
@@ -54,6 +54,7 @@ pub(crate) struct Rewriter {
     replacement: Replacement,
     /// `None` until the first match, so that a subject with no match is never copied.
     output: Option<StringBuilder>,
+    meter: Meter,
     consumed: usize,
     arguments: Vec<Value>,
 }
@@ -68,7 +69,7 @@ impl Rewriter {
                 text => Replacement::Text(text),
             },
         };
-        Ok(Rewriter { subject, replacement, output: None, consumed: 0, arguments: Vec::new() })
+        Ok(Rewriter { subject, replacement, output: None, meter: Meter::default(), consumed: 0, arguments: Vec::new() })
     }
 
     pub fn calls_function(&self) -> bool {
@@ -94,7 +95,7 @@ impl Rewriter {
             Replacement::Text(text) => output.push_string(text),
             Replacement::Template(template) => {
                 let matched = Matched { subject, range: position..end.min(subject.len()), groups, named };
-                vm.scoped(|vm| matched.expand(vm, template, output))?;
+                vm.scoped(|vm| matched.expand(vm, template, output, &mut self.meter))?;
             }
             Replacement::Function(function) => {
                 self.arguments.clear();
@@ -106,17 +107,15 @@ impl Rewriter {
                 })?);
             }
         }
-        if output.has_overflowed() {
-            return Err(vm.invalid_string_length());
-        }
+        self.meter.check_builder(vm, output)?;
         // A custom `exec` may report matches that go backwards. Their replacements are computed, then dropped.
         if position < self.consumed {
+            vm.charge((output.units().len() - length_before) / 16)?;
             output.truncate(length_before);
         } else {
             self.consumed = end.min(subject.len());
         }
-        vm.reserve(output.units().len())?;
-        vm.charge(1 + (output.units().len() - length_before) / 16)
+        vm.charge(1)
     }
 
     pub fn finish(self, vm: &mut Vm) -> Completion<Value> {
@@ -141,7 +140,7 @@ struct Matched<'a> {
 
 impl Matched<'_> {
     /// The standard's `GetSubstitution`.
-    fn expand(&self, vm: &mut Vm, template: JsString, output: &mut StringBuilder) -> Completion<()> {
+    fn expand(&self, vm: &mut Vm, template: JsString, output: &mut StringBuilder, meter: &mut Meter) -> Completion<()> {
         let named = if self.named.is_undefined() { None } else { Some(vm.to_object(self.named)?) };
         vm.charge(template.len() / 4)?;
         let mut rest = template.units();
@@ -152,7 +151,7 @@ impl Matched<'_> {
             if used == 0 {
                 output.push_unit(DOLLAR);
             }
-            vm.reserve(output.units().len())?;
+            meter.check_builder(vm, output)?;
             rest = rest.slice(used..rest.len());
         }
         output.push_units(rest);

@@ -65,14 +65,14 @@ fn find_last(haystack: Units, needle: Units) -> Option<usize> {
 fn units_until_found(mut haystack: impl Iterator<Item = u16>, needle: Vec<u16>) -> Option<usize> {
     // For each prefix of the needle, how much of it is still matched after a mismatch.
     let mut fallbacks = vec![0; needle.len() + 1];
-    let extend = |fallbacks: &[usize], mut matched: usize, unit| {
+    let extend = |fallbacks: &[u32], mut matched: usize, unit| {
         while matched > 0 && needle[matched] != unit {
-            matched = fallbacks[matched];
+            matched = fallbacks[matched] as usize;
         }
         matched + usize::from(needle[matched] == unit)
     };
     for length in 1..needle.len() {
-        fallbacks[length + 1] = extend(&fallbacks, fallbacks[length], needle[length]);
+        fallbacks[length + 1] = extend(&fallbacks, fallbacks[length] as usize, needle[length]) as u32;
     }
     let mut matched = 0;
     let last = haystack.position(|unit| {
@@ -88,6 +88,12 @@ pub(crate) fn after_code_point(units: Units, index: usize) -> usize {
     index + if units.code_point_at(index).is_some_and(|code_point| code_point > 0xFFFF) { 2 } else { 1 }
 }
 
+/// Asks for what `units_until_found` would keep about a long needle.
+#[inline]
+fn reserve_for(vm: &mut Vm, needle: JsString) -> Completion<()> {
+    if needle.len() <= SHORT_NEEDLE { Ok(()) } else { vm.reserve(needle.len() * (size_of::<u16>() + size_of::<u32>())) }
+}
+
 /// `find`, with its work counted.
 #[inline]
 pub(super) fn find_charged(
@@ -96,6 +102,7 @@ pub(super) fn find_charged(
     needle: JsString,
     from: usize,
 ) -> Completion<Option<usize>> {
+    reserve_for(vm, needle)?;
     let found = find(haystack.units(), needle.units(), from);
     vm.charge((found.unwrap_or(haystack.len()).saturating_sub(from) + needle.len()) / 64)?;
     Ok(found)
@@ -111,6 +118,7 @@ pub(super) fn last_index_of(vm: &mut Vm, call: Call) -> Completion<Value> {
     let (haystack, needle) = (this_string(vm, call)?, vm.to_string(call.arg(0))?);
     let from = vm.to_number(call.arg(1))?;
     let end = haystack.len().min(if from.is_nan() { usize::MAX } else { needle.len().saturating_add(from as usize) });
+    reserve_for(vm, needle)?;
     let found = find_last(haystack.units().slice(0..end), needle.units());
     vm.charge((end - found.unwrap_or(0)) / 64)?;
     Ok(found.map_or(Value::int(-1), Value::from))

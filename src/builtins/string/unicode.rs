@@ -1,21 +1,45 @@
 //! The methods that know Unicode: letter case, normal forms and lone surrogates.
 
 use icu_normalizer::{ComposingNormalizerBorrowed, DecomposingNormalizerBorrowed};
+use icu_properties::CodePointSetData;
+use icu_properties::props::{CaseIgnorable, Cased};
 
 use super::this_string;
 use crate::builtins::intl::resolve_locale;
 use crate::heap::{JsString, StringBuilder, Units, Value};
-use crate::runtime::{Call, Completion, NativeFunction, Vm};
+use crate::runtime::{Call, Completion, Meter, NativeFunction, Vm};
 
 /// ASCII strings up to this long change case without a trip to the allocator.
 const SHORT: usize = 64;
 
+type Characters<'a> = Box<dyn Iterator<Item = char> + 'a>;
+/// Gives its result a character at a time, so that the limits can be checked in between.
+type Transform = fn(Units<'_>) -> Characters<'_>;
+
 pub(super) fn to_lower_case(vm: &mut Vm, call: Call) -> Completion<Value> {
-    change_case(vm, call, <[u8]>::make_ascii_lowercase, str::to_lowercase)
+    change_case(vm, call, <[u8]>::make_ascii_lowercase, lower_case)
 }
 
 pub(super) fn to_upper_case(vm: &mut Vm, call: Call) -> Completion<Value> {
-    change_case(vm, call, <[u8]>::make_ascii_uppercase, str::to_uppercase)
+    change_case(vm, call, <[u8]>::make_ascii_uppercase, |text| Box::new(text.chars().flat_map(char::to_uppercase)))
+}
+
+/// `str::to_lowercase` does the same, but cannot be interrupted.
+fn lower_case(text: Units<'_>) -> Characters<'_> {
+    let mut end = 0;
+    Box::new(text.chars().flat_map(move |character| {
+        end += character.len_utf16();
+        let is_final_sigma =
+            character == 'Σ' && meets_letter(text, (0..end - 1).rev()) && !meets_letter(text, end..text.len());
+        if is_final_sigma { 'ς' } else { character }.to_lowercase()
+    }))
+}
+
+/// Whether the first character at these indices, accents and apostrophes aside, is a letter that has case.
+fn meets_letter(text: Units, indices: impl Iterator<Item = usize>) -> bool {
+    let mut characters = indices.filter_map(|index| char::from_u32(text.code_point_at(index)?));
+    let first = characters.find(|&character| !CodePointSetData::new::<CaseIgnorable>().contains(character));
+    first.is_some_and(|character| CodePointSetData::new::<Cased>().contains(character))
 }
 
 /// English has no rules of its own for case, so all there is to do is to refuse other locales.
@@ -26,11 +50,11 @@ pub(super) fn in_locale(vm: &mut Vm, call: Call, change: NativeFunction) -> Comp
 }
 
 #[inline(always)]
-fn change_case(vm: &mut Vm, call: Call, ascii: impl Fn(&mut [u8]), full: fn(&str) -> String) -> Completion<Value> {
+fn change_case(vm: &mut Vm, call: Call, ascii: impl Fn(&mut [u8]), full: Transform) -> Completion<Value> {
     let string = this_string(vm, call)?;
     let bytes = match string.units() {
         Units::Latin1(bytes) if bytes.is_ascii() => bytes,
-        _ => return map_text(vm, string, &full),
+        _ => return map_text(vm, string, full),
     };
     vm.charge(bytes.len() / 16)?;
     let (mut short, mut long);
@@ -40,6 +64,7 @@ fn change_case(vm: &mut Vm, call: Call, ascii: impl Fn(&mut [u8]), full: fn(&str
         ascii(&mut short);
         &short[..bytes.len()]
     } else {
+        vm.reserve(2 * bytes.len())?;
         long = bytes.to_vec();
         ascii(&mut long);
         &long[..]
@@ -47,42 +72,46 @@ fn change_case(vm: &mut Vm, call: Call, ascii: impl Fn(&mut [u8]), full: fn(&str
     Ok(if changed == bytes { string } else { vm.heap.new_string(Units::Latin1(changed)) }.into())
 }
 
-/// Transforms the stretches between lone surrogates, which Rust's text cannot hold and which stay as they are.
-fn map_text(vm: &mut Vm, string: JsString, transform: &dyn Fn(&str) -> String) -> Completion<Value> {
-    vm.reserve(string.len().saturating_mul(4))?;
-    let (mut output, mut stretch) = (StringBuilder::with_capacity(string.len()), String::with_capacity(string.len()));
-    for decoded in char::decode_utf16(string.units().iter()) {
-        match decoded {
-            Ok(character) => stretch.push(character),
-            Err(lone) => {
-                output.push_str(&transform(&stretch));
-                output.push_unit(lone.unpaired_surrogate());
-                stretch.clear();
-            }
+/// Transforms the stretches between lone surrogates, which are no `char`s and stay as they are.
+fn map_text(vm: &mut Vm, string: JsString, transform: Transform) -> Completion<Value> {
+    let (mut output, mut meter) = (StringBuilder::with_capacity(string.len()), Meter::default());
+    let mut rest = string.units();
+    loop {
+        let end = first_lone_surrogate(rest).unwrap_or(rest.len());
+        for character in transform(rest.slice(0..end)) {
+            output.push_code_point(character.into());
+            meter.check_builder(vm, &output)?;
         }
+        let Some(lone) = rest.get(end) else { return vm.finish_string(&output).map(Value::from) };
+        output.push_unit(lone);
+        meter.check_builder(vm, &output)?;
+        rest = rest.slice(end + 1..rest.len());
     }
-    output.push_str(&transform(&stretch));
-    vm.finish_string(&output).map(Value::from)
+}
+
+fn first_lone_surrogate(text: Units) -> Option<usize> {
+    let Units::Utf16(units) = text else { return None };
+    let well_formed = char::decode_utf16(units.iter().copied()).map_while(Result::ok).map(char::len_utf16).sum();
+    (well_formed < units.len()).then_some(well_formed)
 }
 
 pub(super) fn normalize(vm: &mut Vm, call: Call) -> Completion<Value> {
     let string = this_string(vm, call)?;
     let form = if call.arg(0).is_undefined() { "NFC".to_owned() } else { vm.to_text(call.arg(0))? };
-    let normalize: fn(&str) -> String = match form.as_str() {
-        "NFC" => |text| ComposingNormalizerBorrowed::new_nfc().normalize(text).into_owned(),
-        "NFKC" => |text| ComposingNormalizerBorrowed::new_nfkc().normalize(text).into_owned(),
-        "NFD" => |text| DecomposingNormalizerBorrowed::new_nfd().normalize(text).into_owned(),
-        "NFKD" => |text| DecomposingNormalizerBorrowed::new_nfkd().normalize(text).into_owned(),
+    let normalize: Transform = match form.as_str() {
+        "NFC" => |text| Box::new(ComposingNormalizerBorrowed::new_nfc().normalize_iter(text.chars())),
+        "NFKC" => |text| Box::new(ComposingNormalizerBorrowed::new_nfkc().normalize_iter(text.chars())),
+        "NFD" => |text| Box::new(DecomposingNormalizerBorrowed::new_nfd().normalize_iter(text.chars())),
+        "NFKD" => |text| Box::new(DecomposingNormalizerBorrowed::new_nfkd().normalize_iter(text.chars())),
         _ => return Err(vm.range_error("The normalization form should be one of NFC, NFD, NFKC, NFKD.")),
     };
     vm.charge(string.len() / 64)?;
-    if string.units().as_ascii().is_some() { Ok(string.into()) } else { map_text(vm, string, &normalize) }
+    if string.units().as_ascii().is_some() { Ok(string.into()) } else { map_text(vm, string, normalize) }
 }
 
 fn has_lone_surrogate(vm: &mut Vm, string: JsString) -> Completion<bool> {
-    let Units::Utf16(units) = string.units() else { return Ok(false) };
-    vm.charge(units.len() / 16)?;
-    Ok(char::decode_utf16(units.iter().copied()).any(|decoded| decoded.is_err()))
+    vm.charge(if string.is_wide() { string.len() / 16 } else { 0 })?;
+    Ok(first_lone_surrogate(string.units()).is_some())
 }
 
 pub(super) fn is_well_formed(vm: &mut Vm, call: Call) -> Completion<Value> {
@@ -92,5 +121,8 @@ pub(super) fn is_well_formed(vm: &mut Vm, call: Call) -> Completion<Value> {
 
 pub(super) fn to_well_formed(vm: &mut Vm, call: Call) -> Completion<Value> {
     let string = this_string(vm, call)?;
-    Ok(if has_lone_surrogate(vm, string)? { vm.new_string(&string.to_string()) } else { string }.into())
+    if !has_lone_surrogate(vm, string)? {
+        return Ok(string.into());
+    }
+    vm.to_text(string.into()).and_then(|text| vm.new_long_string(&text)).map(Value::from)
 }

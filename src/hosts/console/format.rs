@@ -1,7 +1,5 @@
 //! Joins the arguments of `console.log` and `util.format`, filling in specifiers such as `%s`.
 
-use std::fmt::Write;
-
 use super::inspect::{Compact, Options, inspect_with, is_builtin_constructor, make_room, number_text, unwrap_proxies};
 use crate::builtins::{json::JSON, number::NUMBER};
 use crate::heap::{Object, Value};
@@ -31,9 +29,8 @@ pub fn append_formatted(vm: &mut Vm, text: &mut String, arguments: &[Value], opt
 /// Strings and integers, which are most of what programs print, go straight into the text.
 fn append(vm: &mut Vm, text: &mut String, value: Value, options: Options) -> Completion<()> {
     if let Some(string) = value.as_string() {
-        vm.charge(string.len() / 16)?;
         make_room(vm, text.len() + string.len())?;
-        _ = write!(text, "{string}");
+        vm.append_text(text, string.units())?;
     } else if let Some(integer) = value.as_int().filter(|_| !options.colors && !options.numeric_separator) {
         *text += itoa::Buffer::new().format(integer);
     } else {

@@ -14,7 +14,7 @@ use super::{Environment, print};
 use crate::builtins::error;
 use crate::event_loop::{EventLoop, Time};
 use crate::heap::{Attributes, Instance, Object, ObjectData, Value};
-use crate::runtime::{Call, Completion, Native, Vm};
+use crate::runtime::{Call, Completion, Meter, Native, Vm};
 use crate::system::Stream::{self, Stderr, Stdout};
 use crate::trace_fields;
 
@@ -61,7 +61,7 @@ pub struct Console {
     buffer: Cell<String>,
 }
 
-trace_fields!(Console: writers, inspect_options);
+trace_fields!(Console: writers, inspect_options, counts, timers);
 
 impl ObjectData for Console {
     fn class_name(&self) -> &'static str {
@@ -137,11 +137,15 @@ impl Console {
     fn print_line(&self, vm: &mut Vm, stream: Stream, mut text: String) -> Completion<Value> {
         let indentation = self.group_depth.get() * self.group_indentation;
         if indentation > 0 {
-            inspect::make_room(vm, indentation.saturating_mul(text.lines().count() + 1))?;
-            let margin = " ".repeat(indentation);
-            text = [margin.as_str(), &text.replace('\n', &format!("\n{margin}"))].concat();
+            let (margin, mut indented, mut meter) = (" ".repeat(indentation), String::new(), Meter::default());
+            for line in text.split('\n') {
+                meter.check(vm, text.len() + indented.len() + indentation + line.len())?;
+                indented.extend([&margin, line, "\n"]);
+            }
+            text = indented;
+        } else {
+            text.push('\n');
         }
-        text.push('\n');
         self.write(vm, stream, &text)?;
         if text.capacity() <= LARGEST_KEPT_BUFFER {
             text.clear();
@@ -152,14 +156,14 @@ impl Console {
 
     fn write(&self, vm: &mut Vm, stream: Stream, text: &str) -> Completion<()> {
         let Some(writer) = self.writers[stream as usize].get() else { return print(vm, stream, text) };
-        let text = vm.new_string(text);
+        let text = vm.new_long_string(text)?;
         vm.invoke(writer, "write", &[text.into()]).map(drop)
     }
 }
 
 /// Methods that print through another, such as `count` through `log`, use whatever the program has put there.
 fn forward(vm: &mut Vm, call: Call, method: &'static str, first: &str, rest: &[Value]) -> Completion<Value> {
-    let arguments = [&[vm.new_string(first).into()], rest].concat();
+    let arguments = [&[vm.new_long_string(first)?.into()], rest].concat();
     vm.invoke(call.captured(0), method, &arguments).map(|_| Value::UNDEFINED)
 }
 
@@ -174,7 +178,10 @@ fn complain(vm: &mut Vm, call: Call, message: String) -> Completion<Value> {
 }
 
 fn label(vm: &mut Vm, call: Call) -> Completion<String> {
-    if call.arg(0).is_undefined() { Ok("default".to_owned()) } else { vm.to_text(call.arg(0)) }
+    let label = if call.arg(0).is_undefined() { "default".to_owned() } else { vm.to_text(call.arg(0))? };
+    // The console may keep it.
+    vm.heap.note_growth(size_of::<String>() + label.len());
+    Ok(label)
 }
 
 fn log(vm: &mut Vm, call: Call) -> Completion<Value> {

@@ -146,4 +146,4 @@ defineHandlers(AbortSignal.prototype, ['abort']);
 defineInterface(AbortSignal, { shown: ['aborted'] });
 defineInterface(AbortController, { shown: ['signal'] });
 
-module.exports = { AbortController, AbortSignal, onAbort, isSignal };
+module.exports = { AbortController, AbortSignal, onAbort };

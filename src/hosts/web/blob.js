@@ -23,6 +23,8 @@ function bytesOf(part) {
   return kindOf(part) === 'ArrayBuffer' ? new Uint8Array(part) : (bytesOfBlob(part) ?? encodeText(part));
 }
 
+const withUnixEndings = (part) => (typeof part === 'string' ? part.replaceAll('\r\n', '\n') : part);
+
 /** @param {unknown[]} parts */
 function concatenate(parts) {
   const chunks = parts.map(bytesOf);
@@ -68,7 +70,7 @@ class Blob {
       throw hostError(TypeError, 'ERR_INVALID_ARG_TYPE', 'Value can not be converted to sequence.', inBrowser);
     }
     const type = `${options?.type ?? ''}`;
-    this.#bytes = concatenate([...parts]);
+    this.#bytes = concatenate(options?.endings === 'native' ? Array.from(parts, withUnixEndings) : [...parts]);
     this.#type = /[^ -~]/.test(type) ? '' : type.toLowerCase();
   }
 

@@ -19,6 +19,7 @@ function extract(source) {
 
 class Body {
   isUsed = false;
+  #stream;
 
   /**
    * @param {Uint8Array | null} bytes
@@ -35,6 +36,10 @@ class Body {
     const { bytes, type } = extract(source);
     if (type && !headers.has('content-type')) headers.set('content-type', type);
     return new Body(bytes);
+  }
+
+  get stream() {
+    return this.bytes && (this.#stream ??= new ReadableStream(this));
   }
 
   /** @param {'Request' | 'Response'} owner */
@@ -57,11 +62,19 @@ class Body {
 
 /** What `body` gives. A program can test for it, and is told by name when it tries to stream. */
 class ReadableStream {
+  #body;
+
+  constructor(body) {
+    this.#body = body;
+  }
+
   get locked() {
     return false;
   }
 
-  async cancel() {}
+  async cancel() {
+    this.#body.isUsed = true;
+  }
 
   [INSPECT](depth, options, inspect) {
     return `ReadableStream ${inspect({ locked: false, state: 'readable', supportsBYOB: true }, options)}`;
@@ -72,7 +85,6 @@ for (const key of ['getReader', 'pipeThrough', 'pipeTo', 'tee', 'values', Symbol
     throw unsupported('Reading a body as a ReadableStream');
   };
 }
-const STREAM = new ReadableStream();
 
 function parseForm(bytes, type) {
   const { FormData, decodeMultipart } = require('internal/web/form_data');
@@ -107,7 +119,7 @@ const READERS = {
 function defineBodyMembers({ prototype, name: owner }, bodyOf) {
   const accessors = {
     get body() {
-      return bodyOf(this).bytes && STREAM;
+      return bodyOf(this).stream;
     },
     get bodyUsed() {
       return bodyOf(this).isUsed;

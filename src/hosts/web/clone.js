@@ -90,7 +90,7 @@ class Copier {
       case 'Date':
         return new Date(Date.prototype.getTime.call(object));
       case 'RegExp':
-        return new RegExp(object.source, object.flags);
+        return new RegExp(object);
       case 'Error':
         return new (ERRORS[object.name] ?? Error)();
       case 'Boolean':
@@ -100,7 +100,7 @@ class Copier {
         return Object(globalThis[kind].prototype.valueOf.call(object));
       case 'ArrayBuffer':
         if (object.detached) this.#refuse('An ArrayBuffer is detached and could not be cloned.');
-        return object.slice();
+        return new Uint8Array(new Uint8Array(object)).buffer;
     }
     if (kind === 'Proxy') this.#refuse('#<Object> could not be cloned.');
     if (!ArrayBuffer.isView(object)) this.#refuse(`${describe(object)} could not be cloned.`);

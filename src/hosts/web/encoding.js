@@ -107,4 +107,4 @@ function atob(data) {
   throw new DOMException(message, 'InvalidCharacterError');
 }
 
-module.exports = { TextEncoder, TextDecoder, atob, btoa, isBufferSource };
+module.exports = { TextEncoder, TextDecoder, atob, btoa };

@@ -113,7 +113,9 @@ class Event {
   }
 
   initEvent(type, bubbles = false, cancelable = false) {
-    if (this.#state.path.length === 0) this.#state = new EventState(type, { bubbles, cancelable });
+    if (this.#state.path.length > 0) return;
+    const { timeStamp } = this.#state;
+    this.#state = Object.assign(new EventState(type, { bubbles, cancelable }), { timeStamp });
   }
 }
 

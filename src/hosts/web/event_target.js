@@ -172,7 +172,7 @@ function callListener(listener, target, event, isFromHost) {
   state.isInPassiveListener = listener.passive;
   try {
     const isFunction = typeof callback === 'function';
-    const result = isFunction ? callback.call(target, event) : callback.handleEvent(event);
+    const result = isFunction ? callback.call(target, event) : callback.handleEvent?.(event);
     // Node treats an async listener's rejection as it does a throw.
     if (!host.isBrowser && typeof result?.then === 'function') result.then(undefined, host.reportError);
   } catch (error) {

@@ -8,13 +8,15 @@ const {
   defineInterface,
   defineInspection,
   definePairIteration,
-  requireArguments,
+  forbidCloning,
+  requireArgumentCount,
   refuseArgument,
   withPair,
   toUSVString,
 } = require('internal/web/interfaces');
 
-function entry(name, value, fileName) {
+function entry(operation, name, value, fileName) {
+  if (fileName !== undefined && !(value instanceof Blob)) refuseArgument(operation, 2, 'value', 'Blob', value);
   if (!(value instanceof Blob)) value = toUSVString(value);
   else if (!(value instanceof File) || fileName !== undefined) value = new File([value], fileName ?? 'blob', value);
   return [toUSVString(name), value];
@@ -31,36 +33,41 @@ class FormData {
   constructor(form = undefined) {
     if (form === undefined) return;
     const pairs = host.formEntries?.(form) ?? refuseArgument('FormData', 1, 'form', 'HTMLFormElement', form);
-    this.#pairs = pairs.map(([name, value]) => entry(name, value));
+    this.#pairs = pairs.map(([name, value]) => entry('FormData', name, value));
   }
 
   append(name, value, fileName = undefined) {
-    requireArguments(arguments.length, 'FormData.append', 'name', 'value');
-    this.#pairs.push(entry(name, value, fileName));
+    requireArgumentCount(arguments.length, 'FormData.append', 2);
+    this.#pairs.push(entry('FormData.append', name, value, fileName));
   }
 
   set(name, value, fileName = undefined) {
-    requireArguments(arguments.length, 'FormData.set', 'name', 'value');
-    this.#pairs = withPair(this.#pairs, entry(name, value, fileName));
+    requireArgumentCount(arguments.length, 'FormData.set', 2);
+    this.#pairs = withPair(this.#pairs, entry('FormData.set', name, value, fileName));
   }
 
   delete(name) {
+    requireArgumentCount(arguments.length, 'FormData.delete', 1);
     this.#pairs = this.#pairs.filter(([own]) => own !== `${name}`);
   }
 
   getAll(name) {
+    requireArgumentCount(arguments.length, 'FormData.getAll', 1);
     return this.#pairs.filter(([own]) => own === `${name}`).map(([, value]) => value);
   }
 
   get(name) {
+    requireArgumentCount(arguments.length, 'FormData.get', 1);
     return this.getAll(name)[0] ?? null;
   }
 
   has(name) {
+    requireArgumentCount(arguments.length, 'FormData.has', 1);
     return this.get(name) !== null;
   }
 }
 
+forbidCloning(FormData);
 defineInterface(FormData);
 defineInspection(FormData, (data) => {
   const groups = [...Map.groupBy(data, ([name]) => name)];

@@ -3,10 +3,11 @@
 
 const { isBrowser } = require('internal/host');
 const {
-  CLONE,
   defineInterface,
   defineInspection,
   definePairIteration,
+  forbidCloning,
+  requireArgumentCount,
   hostError,
   failedTo,
   isObject,
@@ -72,7 +73,7 @@ class Headers {
   constructor(init = {}) {
     if (!isObject(init)) refuse('', 'Headers constructor: init must be an object.', 'The provided value is not valid.');
     for (const entry of init[Symbol.iterator] ? init : Object.entries(init)) {
-      const pair = [...entry];
+      const pair = isObject(entry) ? [...entry] : [entry];
       if (pair.length !== 2) {
         refuse(
           '',
@@ -102,23 +103,28 @@ class Headers {
   }
 
   append(name, value) {
+    requireArgumentCount(arguments.length, 'Headers.append', 2);
     this.#add(this.#startChange('append', name), `${name}`, checkValue('append', value));
   }
 
   set(name, value) {
+    requireArgumentCount(arguments.length, 'Headers.set', 2);
     this.#table.set(this.#startChange('set', name), { name: `${name}`, values: [checkValue('set', value)] });
   }
 
   delete(name) {
+    requireArgumentCount(arguments.length, 'Headers.delete', 1);
     this.#table.delete(this.#startChange('delete', name));
   }
 
   get(name) {
+    requireArgumentCount(arguments.length, 'Headers.get', 1);
     const key = this.#table.has(name) ? name : checkName('get', name);
     return this.#table.get(key)?.values.join(key === 'cookie' && !isBrowser ? '; ' : ', ') ?? null;
   }
 
   has(name) {
+    requireArgumentCount(arguments.length, 'Headers.has', 1);
     return this.#table.has(checkName('has', name));
   }
 
@@ -127,7 +133,7 @@ class Headers {
   }
 }
 
-Object.defineProperty(Headers.prototype, CLONE, { value: null });
+forbidCloning(Headers);
 defineInterface(Headers);
 
 module.exports = { Headers, seal, copyHeaders, isToken };

@@ -32,9 +32,12 @@ function defineInterface(constructor, { constants = {}, shown, tooDeep } = {}) {
     }
   }
   Object.defineProperty(prototype, Symbol.toStringTag, { value: name, configurable: true });
-  if (isBrowser && !(CLONE in prototype)) Object.defineProperty(prototype, CLONE, { value: null });
+  if (isBrowser && !(CLONE in prototype)) forbidCloning(constructor);
   if (shown) defineInspection(constructor, (object) => pick(object, shown), tooDeep);
 }
+
+/** A page refuses to copy any interface that has no way of its own. Node refuses only some. */
+const forbidCloning = ({ prototype }) => Object.defineProperty(prototype, CLONE, { value: null });
 
 const pick = (object, keys) => Object.fromEntries(keys.map((key) => [key, object[key]]));
 
@@ -144,6 +147,14 @@ function requireArguments(count, operation, ...names) {
   throw hostError(TypeError, 'ERR_MISSING_ARGS', inNode, inBrowser);
 }
 
+/** The same for `fetch`'s classes, where Node words it as a page does. */
+function requireArgumentCount(count, operation, least) {
+  if (count >= least) return;
+  const required = `${least} ${least > 1 ? 'arguments' : 'argument'} required, but`;
+  const inNode = `${operation}: ${required} ${count > 0 ? 'only ' : ''}${count} found.`;
+  throw hostError(TypeError, undefined, inNode, `${failedTo(operation)}${required} only ${count} present.`);
+}
+
 /** Throws because the argument called `name`, which is number `position` from one, is no instance of `type`. */
 function refuseArgument(operation, position, name, type, value) {
   if (isBrowser) throw new TypeError(`${failedTo(operation)}parameter ${position} is not of type '${type}'.`);
@@ -171,11 +182,13 @@ module.exports = {
   defineInterface,
   defineInspection,
   definePairIteration,
+  forbidCloning,
   pick,
   isObject,
   hostError,
   failedTo,
   requireArguments,
+  requireArgumentCount,
   refuseArgument,
   requireInternal,
   unsupported,

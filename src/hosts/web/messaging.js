@@ -16,9 +16,9 @@ const {
 } = require('internal/web/event_target');
 const {
   INTERNAL,
-  CLONE,
   TRANSFER,
   defineInterface,
+  forbidCloning,
   requireInternal,
   requireArguments,
   refuseArgument,
@@ -30,7 +30,7 @@ class MessageEvent extends Event {
   constructor(type, init = undefined) {
     super(...arguments);
     const { data = null, origin = '', lastEventId = '', source = null, ports = [] } = init ?? {};
-    this.#init = { data, origin, lastEventId, source, ports: Object.freeze([...ports]) };
+    this.#init = { data, origin: `${origin}`, lastEventId: `${lastEventId}`, source, ports: Object.freeze([...ports]) };
     // In a page, a posted `undefined` arrives as it is.
     if (host.isBrowser && init && init === delivered) this.#init.data = init.data;
   }
@@ -208,7 +208,7 @@ class MessageChannel {
   }
 }
 
-Object.defineProperty(MessagePort.prototype, CLONE, { value: null });
+forbidCloning(MessagePort);
 defineHandlers(MessagePort.prototype, ['message', 'messageerror']);
 [MessageEvent, MessagePort, MessageChannel].forEach((constructor) => defineInterface(constructor));
 

@@ -5,10 +5,10 @@ use url::{Url, form_urlencoded, quirks};
 use super::text;
 use crate::builtins::typed_array::new_uint8_array;
 use crate::event_loop::{Event, EventLoop, Listener};
-use crate::heap::Value;
+use crate::heap::{StringBuilder, Value};
 use crate::hosts::Environment;
 use crate::hosts::console::inspect::{self, Kind};
-use crate::runtime::{Builtin, Call, Completion, Vm, lazy, method};
+use crate::runtime::{Builtin, Call, Completion, Meter, Vm, lazy, method};
 
 pub(super) static NATIVES: Builtin = Builtin::object(
     "natives",
@@ -63,28 +63,28 @@ fn describe(vm: &mut Vm, call: Call) -> Completion<Value> {
     Ok(vm.new_string(&text).into())
 }
 
-/// A string argument, paid for by its length.
-pub(super) fn text_argument(vm: &mut Vm, value: Value) -> Completion<String> {
-    let string = vm.to_string(value)?;
-    vm.reserve(string.len())?;
-    vm.charge(string.len() / 16)?;
-    Ok(string.to_string())
+/// A string argument that a library will percent-encode in one go, paid for by its length.
+fn url_text(vm: &mut Vm, value: Value) -> Completion<String> {
+    let text = vm.to_text(value)?;
+    // A byte may become three, and is then held in the URL, in `href` and in the part that it belongs to.
+    vm.reserve(text.len().saturating_mul(9))?;
+    vm.charge(text.len() / 16).map(|()| text)
 }
 
 /// `(text, base)` gives the URL's parts, or `undefined` if either is invalid.
 fn parse_url(vm: &mut Vm, call: Call) -> Completion<Value> {
-    let text = text_argument(vm, call.arg(0))?;
+    let text = url_text(vm, call.arg(0))?;
     let url = match call.arg(1).is_undefined() {
         true => Url::parse(&text),
-        false => Url::parse(&text_argument(vm, call.arg(1))?).and_then(|base| base.join(&text)),
+        false => Url::parse(&url_text(vm, call.arg(1))?).and_then(|base| base.join(&text)),
     };
     Ok(url.map_or(Value::UNDEFINED, |url| url_parts(vm, &url)))
 }
 
 /// `(href, name, value)` gives the parts of the changed URL. A value that does not fit changes nothing.
 fn change_url(vm: &mut Vm, call: Call) -> Completion<Value> {
-    let mut url = Url::parse(&text_argument(vm, call.arg(0))?).map_err(|error| vm.type_error(error))?;
-    let (name, value) = (vm.to_text(call.arg(1))?, text_argument(vm, call.arg(2))?);
+    let mut url = Url::parse(&url_text(vm, call.arg(0))?).map_err(|error| vm.type_error(error))?;
+    let (name, value) = (vm.to_text(call.arg(1))?, url_text(vm, call.arg(2))?);
     match name.as_str() {
         "protocol" => _ = quirks::set_protocol(&mut url, &value),
         "username" => _ = quirks::set_username(&mut url, &value),
@@ -120,7 +120,7 @@ fn url_parts(vm: &mut Vm, url: &Url) -> Value {
 
 /// Gives `[name, value]` pairs.
 fn parse_query(vm: &mut Vm, call: Call) -> Completion<Value> {
-    let (query, pairs) = (text_argument(vm, call.arg(0))?, vm.new_array(&[]));
+    let (query, pairs) = (vm.to_text(call.arg(0))?, vm.new_array(&[]));
     for (name, value) in form_urlencoded::parse(query.as_bytes()) {
         vm.charge(1)?;
         let pair = [vm.new_string(&name).into(), vm.new_string(&value).into()];
@@ -130,11 +130,15 @@ fn parse_query(vm: &mut Vm, call: Call) -> Completion<Value> {
 }
 
 fn encode_query_part(vm: &mut Vm, call: Call) -> Completion<Value> {
-    let encoded: String = form_urlencoded::byte_serialize(text_argument(vm, call.arg(0))?.as_bytes()).collect();
-    Ok(vm.new_string(&encoded).into())
+    let (mut encoded, mut meter) = (StringBuilder::default(), Meter::default());
+    for piece in form_urlencoded::byte_serialize(vm.to_text(call.arg(0))?.as_bytes()) {
+        encoded.push_str(piece);
+        meter.check_builder(vm, &encoded)?;
+    }
+    vm.finish_string(&encoded).map(Value::from)
 }
 
 fn percent_decode(vm: &mut Vm, call: Call) -> Completion<Value> {
-    let bytes = percent_encoding::percent_decode_str(&text_argument(vm, call.arg(0))?).collect();
+    let bytes = percent_encoding::percent_decode_str(&vm.to_text(call.arg(0))?).collect();
     Ok(new_uint8_array(vm, bytes, None).into())
 }

@@ -8,6 +8,7 @@ const {
   defineInterface,
   requireInternal,
   requireArguments,
+  refuseArgument,
   hostError,
   failedTo,
   unsupported,
@@ -119,10 +120,16 @@ class PerformanceObserver {
   }
 
   constructor(callback) {
+    if (typeof callback !== 'function') refuseArgument('PerformanceObserver', 1, 'callback', 'function', callback);
     this.#callback = callback;
   }
 
-  observe({ type, entryTypes = [type], buffered } = {}) {
+  observe({ type, entryTypes = type && [type], buffered } = {}) {
+    if (!entryTypes) {
+      const inNode = 'The "options.entryTypes" and "options.type" arguments must be specified';
+      const inBrowser = 'An observe() call must include either entryTypes or type arguments.';
+      throw hostError(TypeError, 'ERR_MISSING_ARGS', inNode, failedTo('PerformanceObserver.observe') + inBrowser);
+    }
     const lacking = entryTypes.find((type) => !PerformanceObserver.supportedEntryTypes.includes(type));
     if (lacking) throw unsupported(`The entry type '${lacking}'`);
     if (!observers.has(this)) observers.set(this, { types: new Set(), unseen: [], callback: this.#callback });
@@ -175,6 +182,10 @@ class Performance {
   measure(name, options = undefined, endMark = undefined) {
     requireArguments(arguments.length, 'Performance.measure', 'name');
     const { start, end = endMark, duration, detail } = isObject(options) ? options : { start: options };
+    if (start !== undefined && end !== undefined && duration !== undefined) {
+      const message = 'Must not have options.start, options.end, and options.duration specified';
+      throw hostError(TypeError, 'ERR_PERFORMANCE_MEASURE_INVALID_OPTIONS', message);
+    }
     const isOpenEnded = start === undefined || duration === undefined;
     const endTime = end !== undefined ? timeOf(end) : isOpenEnded ? now() : timeOf(start) + duration;
     const startTime = start !== undefined ? timeOf(start) : endTime - (duration ?? endTime);

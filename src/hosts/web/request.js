@@ -5,7 +5,14 @@ const host = require('internal/host');
 const { parseURL } = require('internal/web/natives');
 const { Body, defineBodyMembers } = require('internal/web/body');
 const { Headers, isToken } = require('internal/web/headers');
-const { defineInterface, requireArguments, hostError, failedTo, isObject } = require('internal/web/interfaces');
+const {
+  defineInterface,
+  forbidCloning,
+  requireArguments,
+  hostError,
+  failedTo,
+  isObject,
+} = require('internal/web/interfaces');
 
 /** The options that a request carries. Of these, only `redirect` matters to the simulated network. */
 const DEFAULTS = {
@@ -20,6 +27,19 @@ const DEFAULTS = {
   keepalive: false,
   isReloadNavigation: false,
   isHistoryNavigation: false,
+};
+
+/** The options that take one of a few words: Chromium's name for the type, and the words. */
+const CHOICES = {
+  mode: ['RequestMode', 'navigate, same-origin, no-cors, cors'],
+  credentials: ['RequestCredentials', 'omit, same-origin, include'],
+  cache: ['RequestCache', 'default, no-store, reload, no-cache, force-cache, only-if-cached'],
+  redirect: ['RequestRedirect', 'follow, manual, error'],
+  referrerPolicy: [
+    'ReferrerPolicy',
+    ', no-referrer, no-referrer-when-downgrade, same-origin, origin, strict-origin, origin-when-cross-origin, ' +
+      'strict-origin-when-cross-origin, unsafe-url',
+  ],
 };
 
 function refuse(operation, message, cause) {
@@ -55,6 +75,23 @@ function checkSignal(operation, signal) {
   throw hostError(TypeError, undefined, inNode, failedTo(operation) + reason);
 }
 
+function checkChoice(operation, key, word) {
+  const [type, words] = CHOICES[key];
+  if (words.split(', ').includes(word)) return word;
+  const inNode = `undefined: ${word} is not an accepted type. Expected one of ${words}.`;
+  const reason = `The provided value '${word}' is not a valid enum value of type ${type}.`;
+  const inBrowser = `${failedTo(operation)}Failed to read the '${key}' property from 'RequestInit': ${reason}`;
+  throw hostError(TypeError, undefined, inNode, inBrowser);
+}
+
+function readOptions(operation, init, inherited) {
+  const options = { ...inherited };
+  for (const key in CHOICES) if (init[key] !== undefined) options[key] = checkChoice(operation, key, `${init[key]}`);
+  for (const key of ['referrer', 'integrity']) if (init[key] !== undefined) options[key] = `${init[key]}`;
+  if (init.keepalive !== undefined) options.keepalive = !!init.keepalive;
+  return options;
+}
+
 /** @type {(value: unknown) => ReturnType<typeof describeRequest> | undefined} */
 let stateOf;
 
@@ -66,8 +103,7 @@ function describeRequest(operation, input, init) {
   const method = init.method === undefined ? (original?.method ?? 'GET') : checkMethod(operation, `${init.method}`);
   const signal = init.signal === undefined ? original?.signal : checkSignal(operation, init.signal);
   const headers = new Headers(init.headers ?? original?.headers);
-  const options = { ...(original?.options ?? DEFAULTS) };
-  for (const key in DEFAULTS) options[key] = init[key] ?? options[key];
+  const options = readOptions(operation, init, original?.options ?? DEFAULTS);
 
   const inherited = init.body == null && original?.body.bytes ? original.body : undefined;
   if ((init.body != null || inherited) && (method === 'GET' || method === 'HEAD')) {
@@ -125,6 +161,7 @@ class Request {
   }
 }
 
+forbidCloning(Request);
 defineInterface(Request, { shown: ['method', 'url', 'headers', ...Object.keys(DEFAULTS), 'signal'], tooDeep: null });
 
 module.exports = { Request, describeRequest, resolveAddress };

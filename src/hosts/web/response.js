@@ -4,7 +4,7 @@
 const { Body, defineBodyMembers } = require('internal/web/body');
 const { Headers, seal, copyHeaders } = require('internal/web/headers');
 const { REDIRECT_STATUSES, BODILESS_STATUSES } = require('internal/web/network');
-const { defineInterface, hostError, failedTo } = require('internal/web/interfaces');
+const { defineInterface, forbidCloning, hostError, failedTo } = require('internal/web/interfaces');
 
 /** @type {(state: object) => Response} Makes one that the constructor would refuse. */
 let responseWith;
@@ -33,6 +33,9 @@ class Response {
         'init["status"] must be in the range of 200 to 599, inclusive.',
         inBrowser,
       );
+    }
+    if (/[^\t -~\x80-\xff]/.test(statusText)) {
+      throw hostError(TypeError, undefined, 'Invalid statusText', `${prefix}Invalid statusText`);
     }
     if (source !== null && BODILESS_STATUSES.includes(status)) {
       const inBrowser = `${prefix}Response with null body status cannot have body`;
@@ -95,6 +98,7 @@ class Response {
   }
 }
 
+forbidCloning(Response);
 defineInterface(Response, {
   shown: ['status', 'statusText', 'headers', 'body', 'bodyUsed', 'ok', 'redirected', 'type', 'url'],
   tooDeep: null,

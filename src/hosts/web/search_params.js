@@ -1,12 +1,13 @@
 // `URLSearchParams`
 'use strict';
 
+const { isBrowser } = require('internal/host');
 const { parseQuery, encodeQueryPart } = require('internal/web/natives');
 const {
   INSPECT,
-  CLONE,
   defineInterface,
   definePairIteration,
+  forbidCloning,
   requireArguments,
   hostError,
   failedTo,
@@ -21,6 +22,7 @@ let attach;
 const pairsInQuery = (query) => parseQuery(query.startsWith('?') ? query.slice(1) : query);
 
 function pairsIn(init) {
+  if (init === null && !isBrowser) return [];
   if (!isObject(init)) return pairsInQuery(`${init}`);
   if (init[Symbol.iterator] == null) return Object.entries(init).map((pair) => pair.map(toUSVString));
   return Array.from(init, (entry) => {
@@ -117,7 +119,7 @@ class URLSearchParams {
   }
 }
 
-Object.defineProperty(URLSearchParams.prototype, CLONE, { value: null });
+forbidCloning(URLSearchParams);
 defineInterface(URLSearchParams);
 
 module.exports = { URLSearchParams, attach };

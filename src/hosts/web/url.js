@@ -4,7 +4,7 @@
 const { isBrowser } = require('internal/host');
 const { parseURL, changeURL } = require('internal/web/natives');
 const { URLSearchParams, attach } = require('internal/web/search_params');
-const { CLONE, defineInterface, requireArguments, failedTo, unsupported } = require('internal/web/interfaces');
+const { defineInterface, forbidCloning, requireArguments, failedTo, unsupported } = require('internal/web/interfaces');
 
 const SETTABLE = ['protocol', 'username', 'password', 'host', 'hostname', 'port', 'pathname', 'search', 'hash'];
 
@@ -58,6 +58,9 @@ class URL {
     throw unsupported('URL.createObjectURL');
   }
 
+  /** No address can have been made, so there is none to forget. */
+  static revokeObjectURL() {}
+
   get #current() {
     if (this.#isQueryStale) this.#parts = changeURL(this.#parts.href, 'search', this.#parameters.toString());
     this.#isQueryStale = false;
@@ -97,7 +100,7 @@ class URL {
   }
 }
 
-Object.defineProperty(URL.prototype, CLONE, { value: null });
+forbidCloning(URL);
 defineInterface(URL, { shown: ['href', 'origin', ...SETTABLE.toSpliced(-1, 0, 'searchParams')] });
 
-module.exports = { URL, parseOrThrow };
+module.exports = { URL };

@@ -62,7 +62,7 @@ fn inspect(vm: &mut Vm, call: Call) -> Completion<Value> {
     options.show_hidden = call.arg(1).as_bool().unwrap_or(options.show_hidden);
     let options = options.overridden_by(vm, call.arg(1))?;
     let text = inspect_with(vm, call.arg(0), options)?;
-    Ok(vm.new_string(&text).into())
+    vm.new_long_string(&text).map(Value::from)
 }
 
 fn default_options(vm: &mut Vm) -> Object {

@@ -1,15 +1,19 @@
 //! Turns what an object holds, and then its properties, into a list of texts.
 
+use std::fmt::Write;
+
 use super::heading::Subject;
 use super::layout::{Arrangement, Brackets, LONGEST_UNGROUPED};
 use super::options::Getters;
 use super::{Compact, Inspector, Kind, Style, counted, display_width, is_builtin_constructor, items};
 use crate::builtins::array_buffer::{ArrayBuffer, View};
 use crate::heap::{Accessor, Attributes, Flags, Instance, Object, PropertyKey, Value};
-use crate::runtime::{Completion, Property};
+use crate::runtime::{Completion, Meter, Property};
 
 /// How far up the prototype chain `showHidden` looks.
 const PROTOTYPES_SHOWN: usize = 3;
+/// About what a short entry takes until it has been laid out.
+const ENTRY_BYTES: usize = 3 * size_of::<String>();
 
 impl Inspector<'_> {
     pub(super) fn entries(&mut self, subject: &Subject, level: usize) -> Completion<Vec<String>> {
@@ -20,7 +24,7 @@ impl Inspector<'_> {
         for &key in &subject.keys {
             entries.push(match self.tolerating(|this| this.own_or_inherited(object, key))? {
                 Ok(property) => self.property(object, key, property, level, indent)?,
-                Err(_) => format!("{}: {}", self.key(key), self.paint("<uninitialized>", Style::Special)),
+                Err(_) => format!("{}: {}", self.key(key)?, self.paint("<uninitialized>", Style::Special)),
             });
         }
         for &(holder, key) in &subject.inherited {
@@ -55,7 +59,7 @@ impl Inspector<'_> {
             Kind::Map(_) | Kind::Set(_) | Kind::WeakMap | Kind::WeakSet | Kind::CollectionIterator { .. } => {
                 self.collection(subject, level)
             }
-            Kind::ArrayBuffer(buffer) => Ok(vec![self.bytes(buffer), self.slot(object, "byteLength", level)?]),
+            Kind::ArrayBuffer(buffer) => Ok(vec![self.bytes(buffer)?, self.slot(object, "byteLength", level)?]),
             Kind::DataView => {
                 ["byteLength", "byteOffset", "buffer"].into_iter().map(|name| self.slot(object, name, level)).collect()
             }
@@ -76,8 +80,9 @@ impl Inspector<'_> {
 
     fn elements(&mut self, array: Object, level: usize) -> Completion<Vec<String>> {
         let (length, limit) = (array.array_length() as usize, self.item_limit());
-        let (mut entries, mut next) = (Vec::new(), 0);
-        for index in present_indices(array, limit).into_iter().chain([length]) {
+        let (mut entries, mut next, indices) = (Vec::new(), 0, present_indices(array, limit));
+        self.vm.reserve(indices.len().min(limit).saturating_mul(ENTRY_BYTES))?;
+        for index in indices.into_iter().chain([length]) {
             if index > next && entries.len() < limit {
                 entries.push(self.paint(format!("<{}>", counted(index - next, "empty item")), Style::Undefined));
                 next = index;
@@ -95,9 +100,10 @@ impl Inspector<'_> {
 
     fn typed_elements(&mut self, array: Object, length: usize, level: usize) -> Completion<Vec<String>> {
         let shown = length.min(self.item_limit());
-        self.vm.reserve(shown.saturating_mul(size_of::<String>()))?;
+        self.vm.reserve(shown.saturating_mul(ENTRY_BYTES))?;
         let mut entries = Vec::new();
         for index in 0..shown {
+            self.vm.charge(1)?;
             let element = self.vm.get(array, index)?;
             entries.push(self.primitive(element)?);
         }
@@ -122,17 +128,20 @@ impl Inspector<'_> {
         Ok(format!("{}: {}", self.paint(format!("[{name}]"), Style::String), self.nested(value, level, 2)?))
     }
 
-    fn bytes(&self, buffer: Instance<ArrayBuffer>) -> String {
+    fn bytes(&mut self, buffer: Instance<ArrayBuffer>) -> Completion<String> {
         if buffer.is_detached() {
-            return self.paint("(detached)", Style::Special);
+            return Ok(self.paint("(detached)", Style::Special));
         }
         let (view, length) = (View::whole(buffer), buffer.byte_length());
-        let first = &view.bytes()[..length.min(self.item_limit())];
-        let mut text = first.iter().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().join(" ");
-        if length > first.len() {
-            text += &format!(" ... {}", counted(length - first.len(), "more byte"));
+        let (shown, mut text, mut meter) = (length.min(self.item_limit()), String::new(), Meter::default());
+        for byte in &view.bytes()[..shown] {
+            _ = write!(text, "{}{byte:02x}", if text.is_empty() { "" } else { " " });
+            meter.check(self.vm, text.len())?;
         }
-        format!("{}: <{text}>", self.paint("[Uint8Contents]", Style::Special))
+        if length > shown {
+            text += &format!(" ... {}", counted(length - shown, "more byte"));
+        }
+        Ok(format!("{}: <{text}>", self.paint("[Uint8Contents]", Style::Special)))
     }
 
     fn collection(&mut self, subject: &Subject, level: usize) -> Completion<Vec<String>> {
@@ -175,7 +184,7 @@ impl Inspector<'_> {
         indent: usize,
     ) -> Completion<String> {
         let value = self.property_value(receiver, property, level, indent)?;
-        let name = if property.is_enumerable() { self.key(key) } else { format!("[{}]", self.key(key)) };
+        let name = if property.is_enumerable() { self.key(key)? } else { format!("[{}]", self.key(key)?) };
         if indent > 2 && display_width(&value) as f64 > self.options.break_length {
             return Ok(format!("{name}:\n{}{value}", " ".repeat(self.indentation + indent)));
         }

@@ -49,7 +49,7 @@ impl Inspector<'_> {
             }
             None => format!("[{stack}]"),
         };
-        Ok(self.indent_lines(text))
+        self.indent_lines(text)
     }
 
     fn quietly_get(&mut self, error: Object, key: &'static str) -> Completion<Value> {
@@ -59,7 +59,7 @@ impl Inspector<'_> {
     fn stack(&mut self, error: Object) -> Completion<String> {
         let stack = self.quietly_get(error, "stack")?;
         if let Some(text) = stack.as_string().filter(|text| !text.is_empty()) {
-            return Ok(text.to_string());
+            return self.vm.to_text(text.into());
         }
         let summary = error_to_string(self.vm, error)?.to_string();
         if !stack.is_truthy() {
@@ -72,20 +72,27 @@ impl Inspector<'_> {
     }
 
     fn frames(&mut self, error: Object, frames: &str) -> Completion<Vec<String>> {
-        let frames: Vec<&str> = frames.split('\n').collect();
+        let frames = self.split_frames(frames)?;
         let mut lines: Vec<String> = frames.iter().map(|frame| self.frame(frame)).collect();
         let cause =
             self.quietly_get(error, "cause")?.as_object().filter(|&cause| matches!(Kind::of(cause), Kind::Error));
         let Some(cause) = cause else { return Ok(lines) };
         let cause_stack = self.stack(cause)?;
         let Some(start) = cause_stack.find(FRAME) else { return Ok(lines) };
-        let cause_frames: Vec<&str> = cause_stack[start + 1..].split('\n').collect();
+        let cause_frames = self.split_frames(&cause_stack[start + 1..])?;
         self.vm.charge(frames.len().saturating_mul(cause_frames.len()) / 16)?;
         if let Some((first, count)) = shared_run(&frames, &cause_frames) {
             let note = format!("    ... {} lines matching cause stack trace ...", count - 2);
             lines.splice(first + 1..first + count - 1, [self.paint(note, Style::Undefined)]);
         }
         Ok(lines)
+    }
+
+    /// A program may have set the stack to any text.
+    fn split_frames<'a>(&mut self, frames: &'a str) -> Completion<Vec<&'a str>> {
+        let count = frames.matches('\n').count();
+        self.vm.reserve(count.saturating_mul(size_of::<&str>() + size_of::<String>()))?;
+        self.vm.charge(count).map(|()| frames.split('\n').collect())
     }
 
     /// With colours, Node's own frames are dimmed and the names of packages stand out.
@@ -97,7 +104,7 @@ impl Inspector<'_> {
         let start = parts.next().unwrap_or_default().to_owned();
         parts.fold(start, |line, part| {
             let (package, rest) = part.split_at(part.find('/').unwrap_or(part.len()));
-            format!("{line}node_modules/{}{rest}", self.paint(package, Style::Module))
+            line + "node_modules/" + &self.paint(package, Style::Module) + rest
         })
     }
 }

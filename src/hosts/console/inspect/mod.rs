@@ -24,6 +24,7 @@ pub use primitives::number_text;
 pub use style::strip_escape_sequences;
 
 use heading::Heading;
+use indexmap::IndexSet;
 use layout::{Arrangement, Brackets};
 use options::Sorting;
 use style::{Palette, Style};
@@ -51,7 +52,7 @@ pub fn inspect_with(vm: &mut Vm, value: Value, options: Options) -> Completion<S
         options,
         palette,
         ancestors: Vec::new(),
-        circular: Vec::new(),
+        circular: IndexSet::new(),
         indentation: 0,
         last_level_entered: 0,
         spent: Vec::new(),
@@ -66,7 +67,7 @@ struct Inspector<'vm> {
     palette: Palette,
     ancestors: Vec<Object>,
     /// The addresses of the objects found inside themselves. Each is numbered by its place here.
-    circular: Vec<usize>,
+    circular: IndexSet<usize>,
     indentation: usize,
     /// Tells an object, once its entries are done, how deep its last branch went.
     last_level_entered: usize,
@@ -114,19 +115,20 @@ impl Inspector<'_> {
         self.palette.paint(text.into(), style)
     }
 
-    fn indent_lines(&self, text: String) -> String {
-        if self.indentation == 0 { text } else { text.replace('\n', &format!("\n{}", " ".repeat(self.indentation))) }
+    fn indent_lines(&mut self, text: String) -> Completion<String> {
+        if self.indentation == 0 {
+            return Ok(text);
+        }
+        make_room(self.vm, text.matches('\n').count().saturating_mul(self.indentation).saturating_add(text.len()))?;
+        Ok(text.replace('\n', &format!("\n{}", " ".repeat(self.indentation))))
     }
 
     fn circular_number(&self, object: Object) -> Option<usize> {
-        self.circular.iter().position(|&address| address == object.address()).map(|index| index + 1)
+        self.circular.get_index_of(&object.address()).map(|index| index + 1)
     }
 
     fn back_reference(&mut self, object: Object) -> String {
-        let number = self.circular_number(object).unwrap_or_else(|| {
-            self.circular.push(object.address());
-            self.circular.len()
-        });
+        let number = self.circular.insert_full(object.address()).0 + 1;
         self.paint(format!("[Circular *{number}]"), Style::Special)
     }
 
@@ -145,7 +147,7 @@ impl Inspector<'_> {
         let options = binding::options_for_custom_method(self.vm, &self.options)?;
         let result = self.vm.call(method, receiver, &[depth, options.into(), inspect.into()])?;
         match result.as_string() {
-            Some(text) => Ok(Some(self.indent_lines(text.to_string()))),
+            Some(text) => self.vm.to_text(text.into()).and_then(|text| self.indent_lines(text)).map(Some),
             None if result.is(receiver.into()) => Ok(None),
             None => self.value(result, level).map(Some),
         }

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::{Compact, Inspector, Style, counted};
 use crate::heap::{JsString, PropertyKey, Units, Unpacked, Value};
-use crate::runtime::{Completion, number_to_string};
+use crate::runtime::{Completion, Meter, Vm, number_to_string};
 
 /// Shorter strings are never split at their newlines.
 const SHORTEST_SPLIT: usize = 17;
@@ -34,31 +34,41 @@ impl Inspector<'_> {
             && length >= SHORTEST_SPLIT
             && (length + self.indentation + 4) as f64 > self.options.break_length;
         let line_ends = (1..length).filter(|&end| is_split && units.at(end - 1) == u16::from(b'\n'));
-        let (mut text, mut start) = (String::new(), 0);
+        let (mut text, mut start, mut meter) = (String::new(), 0, Meter::default());
         for end in line_ends {
-            text += &self.paint(quote(units.slice(start..end)), Style::String);
+            text += &self.quoted(units.slice(start..end))?;
             text += " +\n";
             text += &" ".repeat(self.indentation + 2);
+            meter.check(self.vm, text.len())?;
             start = end;
         }
-        text += &self.paint(quote(units.slice(start..length)), Style::String);
+        text += &self.quoted(units.slice(start..length))?;
         if length < string.len() {
             text += &format!("... {}", counted(string.len() - length, "more character"));
         }
         Ok(text)
     }
 
-    pub(super) fn key(&self, key: PropertyKey) -> String {
+    pub(super) fn key(&mut self, key: PropertyKey) -> Completion<String> {
         if key.as_symbol().is_some() {
-            let units: Vec<u16> = key.to_string().encode_utf16().collect();
-            return self.paint(escape(Units::Utf16(&units), '\'', String::new()), Style::Symbol);
+            let (units, mut text) = (key.to_string().encode_utf16().collect::<Vec<_>>(), String::new());
+            escape(self.vm, Units::Utf16(&units), '\'', &mut text)?;
+            return Ok(self.paint(text, Style::Symbol));
         }
-        let Some(name) = key.as_name() else { return self.paint(format!("'{key}'"), Style::String) };
+        let Some(name) = key.as_name() else { return Ok(self.paint(format!("'{key}'"), Style::String)) };
         match name.units().as_ascii().filter(|name| is_plain_name(name)) {
-            Some("__proto__") => "['__proto__']".to_owned(),
-            Some(name) => self.paint(name, Style::Name),
-            None => self.paint(quote(name.units()), Style::String),
+            Some("__proto__") => Ok("['__proto__']".to_owned()),
+            Some(name) => Ok(self.paint(name, Style::Name)),
+            None => self.quoted(name.units()),
         }
+    }
+
+    fn quoted(&mut self, units: Units) -> Completion<String> {
+        let (mark, mut text) = (quotation_mark(units), String::with_capacity(units.len() + 2));
+        text.push(mark);
+        escape(self.vm, units, mark, &mut text)?;
+        text.push(mark);
+        Ok(self.paint(text, Style::String))
     }
 }
 
@@ -67,11 +77,11 @@ fn is_plain_name(name: &str) -> bool {
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
-/// Picks the quotation mark that needs no escapes, if there is one.
-fn quote(units: Units) -> String {
+/// The one that needs no escapes, if there is one.
+fn quotation_mark(units: Units) -> char {
     let has = |character: u8| units.iter().any(|unit| unit == u16::from(character));
     let interpolates = || units.iter().zip(units.iter().skip(1)).any(|pair| pair == (b'$'.into(), b'{'.into()));
-    let mark = if !has(b'\'') {
+    if !has(b'\'') {
         '\''
     } else if !has(b'"') {
         '"'
@@ -79,30 +89,26 @@ fn quote(units: Units) -> String {
         '`'
     } else {
         '\''
-    };
-    let mut text = String::with_capacity(units.len() + 2);
-    text.push(mark);
-    text = escape(units, mark, text);
-    text.push(mark);
-    text
+    }
 }
 
-/// Appends to `text`.
-fn escape(units: Units, mark: char, mut text: String) -> String {
+fn escape(vm: &mut Vm, units: Units, mark: char, text: &mut String) -> Completion<()> {
+    let mut meter = Meter::default();
     for decoded in char::decode_utf16(units.iter()) {
         match decoded {
-            Ok('\n') => text += "\\n",
-            Ok('\t') => text += "\\t",
-            Ok('\r') => text += "\\r",
-            Ok('\x08') => text += "\\b",
-            Ok('\x0c') => text += "\\f",
+            Ok('\n') => *text += "\\n",
+            Ok('\t') => *text += "\\t",
+            Ok('\r') => *text += "\\r",
+            Ok('\x08') => *text += "\\b",
+            Ok('\x0c') => *text += "\\f",
             Ok(character) if character == mark || character == '\\' => text.extend(['\\', character]),
             Ok(control) if control.is_control() => _ = write!(text, "\\x{:02X}", u32::from(control)),
             Ok(character) => text.push(character),
             Err(lone) => _ = write!(text, "\\u{:x}", lone.unpaired_surrogate()),
         }
+        meter.check(vm, text.len())?;
     }
-    text
+    Ok(())
 }
 
 /// Unlike `String(number)`, it shows the sign of a negative zero.

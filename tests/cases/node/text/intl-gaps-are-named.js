@@ -7,6 +7,12 @@ const uses = [
   ['unit', '1 m', () => (1).toLocaleString('en-US', { style: 'unit', unit: 'meter' })],
   ['calendar', 'hebrew', () => new Intl.DateTimeFormat('en-US', { calendar: 'hebrew' }).resolvedOptions().calendar],
   ['formatRange', '1\u20132', () => new Intl.NumberFormat('en-US').formatRange(1, 2)],
+  ['de', '1.234,5', () => (1234.5).toLocaleString(['default', 'de'])],
+  ['iw', 'he', () => Intl.getCanonicalLocales('iw')[0]],
+  ['fr', 1, () => new Intl.Locale('fr').getWeekInfo().firstDay],
+  ['region', 'en-GB', () => new Intl.Locale('en', { region: 'GB' }).baseName],
+  ['maximize', 'US', () => new Intl.Locale('en').maximize().region],
+  ['ListFormat', 'a and b', () => ('format' in Intl.ListFormat.prototype ? new Intl.ListFormat().format('ab') : 'a, b')],
   ['PluralRules', 'one', () => new Intl.PluralRules('en-US').select(1)],
 ];
 for (const [name, answer, use] of uses) {
