@@ -21,6 +21,9 @@ fn convert(vm: &mut Vm, call: Call) -> Completion<Value> {
     if call.new_target().is_some() {
         return Err(vm.type_error("BigInt is not a constructor"));
     }
+    if let Some(integer) = call.arg(0).as_int() {
+        return Ok(vm.new_small_bigint(integer.into()).into());
+    }
     let primitive = vm.to_primitive(call.arg(0), Hint::Number)?;
     let Some(number) = primitive.as_number() else { return vm.to_bigint(primitive).map(Value::from) };
     let Some(integer) = BigInt::from_f64(number).filter(|_| number.fract() == 0.0) else {

@@ -138,6 +138,12 @@ impl Vm {
         Ok(self.pin(self.heap.alloc(number)))
     }
 
+    /// One word needs no check, and its digits lie in the cell.
+    #[inline]
+    pub fn new_small_bigint(&mut self, number: i64) -> BigInt {
+        self.pin(self.heap.alloc(number.into()))
+    }
+
     /// Asks before computing a BigInt of about this many bits.
     pub fn check_bigint_size(&mut self, bits: u64) -> Completion<()> {
         if bits > MAX_BIGINT_BITS {

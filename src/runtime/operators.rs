@@ -11,6 +11,9 @@ use crate::heap::{Unpacked, Value};
 
 impl Vm {
     pub fn operate(&mut self, operator: Operator, left: Value, right: Value) -> Completion<Value> {
+        if let Some(result) = word_arithmetic(operator, left, right) {
+            return Ok(self.new_small_bigint(result).into());
+        }
         self.pin(left);
         self.pin(right);
         Ok(match operator {
@@ -178,4 +181,21 @@ fn remainder(left: f64, right: f64) -> f64 {
         && dividend as f64 == left
         && divisor as f64 == right;
     if are_whole { (dividend % divisor) as f64 } else { left % right }
+}
+
+/// For two BigInts that fit a machine word, as a hash's do, and a result that does too.
+#[inline]
+fn word_arithmetic(operator: Operator, left: Value, right: Value) -> Option<i64> {
+    let (left, right) = (left.as_bigint()?.to_i64()?, right.as_bigint()?.to_i64()?);
+    match operator {
+        Operator::Add => left.checked_add(right),
+        Operator::Subtract => left.checked_sub(right),
+        Operator::Multiply => left.checked_mul(right),
+        Operator::Divide => left.checked_div(right),
+        Operator::Remainder => left.checked_rem(right),
+        Operator::BitAnd => Some(left & right),
+        Operator::BitOr => Some(left | right),
+        Operator::BitXor => Some(left ^ right),
+        _ => None,
+    }
 }

@@ -4,7 +4,6 @@
 //! print something else than it does in Node.
 
 use super::{SERVICE_STATICS, Settings};
-use crate::builtins::string::method_name;
 use crate::heap::Value;
 use crate::runtime::{Builtin, Call, Completion, Member, Vm, method};
 
@@ -29,13 +28,13 @@ const fn class(name: &'static str) -> Builtin {
 }
 
 pub(super) fn missing_member(vm: &mut Vm, call: Call) -> Completion<Value> {
-    Err(vm.type_error(format_args!("Intl.{} is not supported by loopscope", method_name(call))))
+    Err(vm.type_error(format_args!("Intl.{} is not supported by loopscope", call.name())))
 }
 
 pub(super) fn missing_method<T: Settings>(vm: &mut Vm, call: Call) -> Completion<Value> {
-    Err(vm.type_error(format_args!("{}.prototype.{} is not supported by loopscope", T::NAME, method_name(call))))
+    Err(vm.type_error(format_args!("{}.prototype.{} is not supported by loopscope", T::NAME, call.name())))
 }
 
 fn without_instance(vm: &mut Vm, call: Call) -> Completion<Value> {
-    Err(vm.type_error(format_args!("The Intl class with this {} is not supported by loopscope", method_name(call))))
+    Err(vm.type_error(format_args!("The Intl class with this {} is not supported by loopscope", call.name())))
 }

@@ -14,7 +14,6 @@ pub use state::take_runaway;
 
 use self::pattern::Pattern;
 use self::state::State;
-use super::string::method_name;
 use crate::heap::{Attributes, Gc, Instance, JsString, Object, ObjectData, StringBuilder, Value};
 use crate::regexp::Flags;
 use crate::runtime::{Builtin, Call, Completion, Native, Throw, Vm, accessor, getter, method, shared};
@@ -179,7 +178,7 @@ fn getter_receiver(vm: &mut Vm, call: Call) -> Completion<Option<Instance<RegExp
 fn wrong_getter_receiver(vm: &mut Vm, call: Call) -> Throw {
     let this = call.this();
     let receiver = if this.is_object() { "RegExp object".to_owned() } else { format!("object {}", vm.describe(this)) };
-    vm.type_error(format_args!("RegExp.prototype.{} getter called on non-{receiver}", method_name(call)))
+    vm.type_error(format_args!("RegExp.prototype.{} getter called on non-{receiver}", call.name()))
 }
 
 fn flag(vm: &mut Vm, call: Call, is_set: fn(Flags) -> bool) -> Completion<Value> {

@@ -123,16 +123,11 @@ fn require_this(vm: &mut Vm, call: Call) -> Completion<Value> {
 
 #[cold]
 fn called_on_nothing(vm: &mut Vm, call: Call) -> Throw {
-    let name = match method_name(call) {
+    let name = match call.name() {
         "@@iterator" => "[Symbol.iterator]",
         name => &format!(".{name}"),
     };
     vm.type_error(format_args!("String.prototype{name} called on null or undefined"))
-}
-
-/// The running built-in's name, for messages.
-pub(crate) fn method_name(call: Call) -> &'static str {
-    call.callee().native().map_or("", |native| native.name)
 }
 
 /// A position argument, clamped to the string. `default` is for `undefined`.

@@ -1,8 +1,8 @@
 //! The methods that take a pattern. An object, such as a RegExp, does the work itself; anything else is plain text.
 
 use super::replacement::{Capture, Rewriter};
+use super::require_this;
 use super::search::find_charged;
-use super::{method_name, require_this};
 use crate::builtins::regexp::symbols::{MATCH, MATCH_ALL, REPLACE, SEARCH, SPLIT, SymbolMethod, to_split_limit};
 use crate::builtins::regexp::{self, is_regexp};
 use crate::heap::Value;
@@ -43,7 +43,7 @@ fn require_global(vm: &mut Vm, call: Call) -> Completion<()> {
     if !is_regexp(vm, call.arg(0))? {
         return Ok(());
     }
-    let (flags, name) = (vm.get_value(call.arg(0), "flags")?, method_name(call));
+    let (flags, name) = (vm.get_value(call.arg(0), "flags")?, call.name());
     if flags.is_nullish() {
         return Err(vm.type_error(format_args!(
             "The .flags property of the argument to String.prototype.{name} cannot be null or undefined"

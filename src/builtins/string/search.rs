@@ -2,7 +2,7 @@
 
 use memchr::memmem;
 
-use super::{method_name, this_string, to_position};
+use super::{this_string, to_position};
 use crate::builtins::regexp::is_regexp;
 use crate::heap::{JsString, Units, Value};
 use crate::runtime::{Call, Completion, Vm};
@@ -148,7 +148,7 @@ pub(super) fn ends_with(vm: &mut Vm, call: Call) -> Completion<Value> {
 fn haystack_and_needle(vm: &mut Vm, call: Call) -> Completion<(JsString, JsString)> {
     let haystack = this_string(vm, call)?;
     if is_regexp(vm, call.arg(0))? {
-        let name = method_name(call);
+        let name = call.name();
         return Err(
             vm.type_error(format_args!("First argument to String.prototype.{name} must not be a regular expression"))
         );

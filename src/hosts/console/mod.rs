@@ -291,7 +291,7 @@ fn time_end(vm: &mut Vm, call: Call) -> Completion<Value> {
 
 fn report_time(vm: &mut Vm, call: Call, label: &str, start: Option<Time>, extras: &[Value]) -> Completion<Value> {
     let Some(start) = start else {
-        let method = call.callee().native().map_or("", |native| native.name);
+        let method = call.name();
         return complain(vm, call, format!("No such label '{label}' for console.{method}()"));
     };
     let elapsed = duration_text(EventLoop::of(vm).read_clock(vm).saturating_sub(start));
