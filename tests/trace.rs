@@ -226,6 +226,13 @@ fn a_page_holds_only_so_much_output_and_says_so() {
 }
 
 #[test]
+fn a_character_may_be_written_in_pieces() {
+    let events =
+        trace("for (const byte of Buffer.from('日é').subarray(0, 4)) process.stdout.write(Uint8Array.of(byte))");
+    assert_eq!(column(&events, "output", "text"), json!(["日", "\u{fffd}"]));
+}
+
+#[test]
 fn a_delegating_yield_shows_the_value_that_it_passes_on() {
     let events = trace("[...function* () { yield* [7]; }()]");
     assert_eq!(

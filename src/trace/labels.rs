@@ -19,6 +19,8 @@ use crate::stack::Activation;
 
 const LONGEST_LABEL: usize = 60;
 const LONGEST_URL: usize = 200;
+/// How many to search for the one that a built-in was called on. The host's own come first.
+const MOST_GLOBALS: usize = 1024;
 const ANONYMOUS: &str = "(anonymous)";
 /// The label of an item that runs none of the program's code.
 const BUILT_IN: &str = "work of a built-in";
@@ -202,7 +204,8 @@ pub fn builtin_name(vm: &Vm, activation: Activation) -> String {
     }
     let global = vm.global();
     let this = activation.this().filter(|this| this.is_object() && !this.is(global.into()) && !name.contains(' '));
-    let holder = this.and_then(|this| global.shape().properties().find(|&(slot, ..)| global.slot(slot).get().is(this)));
+    let mut globals = global.shape().properties().take(MOST_GLOBALS);
+    let holder = this.and_then(|this| globals.find(|&(slot, ..)| global.slot(slot).get().is(this)));
     holder.map(|(_, key, _)| format!("{key}.{name}")).unwrap_or(name)
 }
 

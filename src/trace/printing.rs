@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use encoding_rs::{Decoder, UTF_8};
 use loopscope_grammar::ast;
 
 use super::event::{Event, Problem};
@@ -13,13 +14,28 @@ use crate::system::Stream;
 const EVENT_BYTES: usize = 64;
 const NO_ROOM: &str = "The program prints more than a page can hold, so the rest of its output is left out.";
 
-#[derive(Default)]
 pub struct Printing {
     /// Whether the next output is a diagnostic of ours.
     pub awaits_diagnostic: bool,
     program_bytes: usize,
     /// Counted apart, so that a program which has printed too much is still told why it was stopped.
     diagnostic_bytes: usize,
+    /// One for each stream, since a write may end in the middle of a character.
+    decoders: [Decoder; 2],
+}
+
+impl Printing {
+    pub fn new() -> Printing {
+        let decoders = std::array::from_fn(|_| UTF_8.new_decoder_without_bom_handling());
+        Printing { awaits_diagnostic: false, program_bytes: 0, diagnostic_bytes: 0, decoders }
+    }
+
+    fn decode(&mut self, stream: Stream, bytes: &[u8], is_last: bool) -> String {
+        let decoder = &mut self.decoders[stream as usize];
+        let mut text = String::with_capacity(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
+        _ = decoder.decode_to_string(bytes, &mut text, is_last);
+        text
+    }
 }
 
 impl Recorder {
@@ -34,21 +50,35 @@ impl Recorder {
     }
 
     pub fn print(&mut self, stream: Stream, bytes: &[u8]) {
-        let Printing { awaits_diagnostic, program_bytes, diagnostic_bytes } = &mut self.printing;
+        let Printing { awaits_diagnostic, program_bytes, diagnostic_bytes, .. } = &mut self.printing;
         let is_diagnostic = std::mem::take(awaits_diagnostic);
         let written = if is_diagnostic { diagnostic_bytes } else { program_bytes };
         let Some(room) = self.folding.output.checked_sub(*written) else { return };
         *written = written.saturating_add(bytes.len() + EVENT_BYTES);
 
-        let mut text = String::from_utf8_lossy(&bytes[..bytes.len().min(room)]);
+        let mut text = self.printing.decode(stream, &bytes[..bytes.len().min(room)], false);
         if is_diagnostic {
-            text = self.sources.without_folder(&text).into();
+            text = self.sources.without_folder(&text);
         }
         self.announce_task();
-        self.emit(Event::Output { stream: if stream == Stream::Stdout { "stdout" } else { "stderr" }, text: &text });
+        self.emit_output(stream, &text);
         if bytes.len() + EVENT_BYTES > room {
             self.emit(Event::Problem(Problem { text: NO_ROOM, at: None, warning: true }));
-            self.emit(Event::Output { stream: "stderr", text: &format!("\n{NO_ROOM}\n") });
+            self.emit_output(Stream::Stderr, &format!("\n{NO_ROOM}\n"));
+        }
+    }
+
+    /// Writes any character that was begun and never completed.
+    pub(super) fn finish_printing(&mut self) {
+        for stream in [Stream::Stdout, Stream::Stderr] {
+            let text = self.printing.decode(stream, &[], true);
+            self.emit_output(stream, &text);
+        }
+    }
+
+    fn emit_output(&mut self, stream: Stream, text: &str) {
+        if !text.is_empty() {
+            self.emit(Event::Output { stream: if stream == Stream::Stdout { "stdout" } else { "stderr" }, text });
         }
     }
 }

@@ -47,7 +47,7 @@ impl Recorder {
     pub fn new(program: &Program, settings: &Settings, options: Options) -> Recorder {
         let mut recorder = Recorder {
             bytes: Vec::new(),
-            printing: Printing::default(),
+            printing: Printing::new(),
             encoder: options.format.encoder(),
             event_count: 0,
             now: Time::ZERO,
@@ -116,6 +116,7 @@ impl Recorder {
 
     pub fn end(&mut self, vm: &Vm, outcome: &Outcome) {
         self.advance(vm, EventLoop::of(vm).now(vm));
+        self.finish_printing();
         self.unfold(vm);
         self.show_page(vm);
         self.report_dropped_frames();
