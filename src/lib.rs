@@ -31,8 +31,8 @@
 //! ```
 //!
 //! The interpreter recurses as the program does, and by default may use 1 MiB of the thread's stack. For deeper
-//! programs, start a thread with [`suite::THREAD_STACK`] and set [`native_stack`](runtime::Options::native_stack) to
-//! what [`suite::vm_stack`] gives.
+//! programs, start a thread with [`threads::THREAD_STACK`] and set [`native_stack`](runtime::Options::native_stack) to
+//! what [`threads::vm_stack`] gives.
 //!
 //! A native function works with a [`Vm`](runtime::Vm) and its [`Value`](heap::Value)s; [`runtime::roots`] says how long
 //! a value lives. The other modules are public for those who study the interpreter, and may change in any version.
@@ -53,6 +53,7 @@ mod session;
 pub mod stack;
 pub mod suite;
 pub mod system;
+pub mod threads;
 pub mod trace;
 pub mod viewer;
 

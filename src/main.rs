@@ -4,7 +4,7 @@ mod cli;
 
 use std::thread;
 
-use loopscope::suite::THREAD_STACK;
+use loopscope::threads::THREAD_STACK;
 
 fn main() -> std::io::Result<()> {
     // The tree walker recurses as the program does, so it needs far more stack than a main thread has.

@@ -7,8 +7,9 @@ use std::sync::{Arc, LazyLock};
 
 use loopscope::event_loop::{EventLoop, Hooks};
 use loopscope::hosts::{HostKind, Program, Settings, Surface};
-use loopscope::suite::{THREAD_STACK, find_programs, vm_stack};
+use loopscope::suite::find_programs;
 use loopscope::system::{Captured, Disk, Stream};
+use loopscope::threads::{THREAD_STACK, vm_stack};
 use loopscope::trace::{self, Folding, Format, Options};
 use loopscope::{Execution, Outcome};
 use rayon::prelude::*;

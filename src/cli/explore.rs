@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 use indicatif::ProgressBar;
 use loopscope::explore::{Explorer, Options, Search, parallel};
 use loopscope::system::Disk;
-use loopscope::{EXIT_INTERRUPTED, suite};
+use loopscope::{EXIT_INTERRUPTED, threads};
 
 use super::options::RunOptions;
 use super::run::Input;
@@ -65,7 +65,7 @@ impl SearchOptions {
     }
 
     pub fn threads(&self, vm: &loopscope::runtime::Options) -> Usage<rayon::ThreadPool> {
-        suite::threads(self.jobs.map(usize::from), vm).map_err(|error| error.to_string())
+        threads::pool(self.jobs.map(usize::from), vm).map_err(|error| error.to_string())
     }
 }
 

@@ -10,8 +10,8 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use loopscope::event_loop::{ClockKind, Schedule};
 use loopscope::hosts::{Chosen, HostKind, Settings};
-use loopscope::suite::vm_stack;
 use loopscope::system::Access;
+use loopscope::threads::vm_stack;
 
 use super::{Usage, quantities};
 

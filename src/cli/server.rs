@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
-use loopscope::suite::THREAD_STACK;
+use loopscope::threads::THREAD_STACK;
 use loopscope::viewer::{self, Editor};
 use tiny_http::{Header, Method, Request, Response};
 

@@ -10,8 +10,8 @@ use loopscope::diagnostics::{report_uncaught, throw_syntax_error};
 use loopscope::event_loop::{Hooks, Schedule};
 use loopscope::hosts::{HostKind, Program, Settings, Surface};
 use loopscope::interpreter::{Script, ScriptKind, Source, Stage};
-use loopscope::suite::{thread_stack, vm_stack};
 use loopscope::system::{Captured, Stream};
+use loopscope::threads::{thread_stack, vm_stack};
 use loopscope::{Ending, Execution, Outcome};
 
 const MAX_STEPS: u64 = 50_000;
