@@ -358,7 +358,7 @@ impl Object {
     }
 
     #[inline(always)]
-    fn element_capacity(self) -> usize {
+    pub(crate) fn element_capacity(self) -> usize {
         // SAFETY: `elements` always points to a buffer.
         unsafe { self.header().elements.get().as_ref() }.capacity as usize
     }

@@ -86,9 +86,14 @@ impl Vm {
     ) -> Completion<()> {
         if let Some(source) = self.as_plainly_iterable(iterable).and_then(|source| self.as_plain_array(source)) {
             let start = array.cells().len();
-            // A little to spare, for the `[...list, item]` that usually follows.
-            array.object().reserve_elements((start + source.cells().len() + 1).max(2 * start));
+            let length = start + source.cells().len();
             self.charge(source.cells().len() / 4)?;
+            if length > array.object().element_capacity() {
+                // A little to spare, for the `[...list, item]` that usually follows. Doubling keeps many spreads linear.
+                let capacity = (length + 1).max(2 * start);
+                self.reserve(capacity * size_of::<Value>())?;
+                array.object().reserve_elements(capacity);
+            }
             array.object().replace_elements_from(start, source.object().element_values());
             array.cells()[start..]
                 .iter()

@@ -139,6 +139,10 @@ impl Vm {
 
     #[cold]
     pub fn stack_overflow(&mut self) -> Throw {
+        // The error copies the whole stack, and a program can catch it and overflow again at once.
+        if let Err(halt) = self.charge(self.activations().len()) {
+            return halt;
+        }
         let error = error::new_overflow_error(self);
         self.throw(error)
     }
