@@ -107,6 +107,9 @@ impl Vm {
     }
 
     pub(super) fn set_private(&mut self, target: Value, key: PropertyKey, value: Value) -> Completion<()> {
+        if target.is_nullish() {
+            return self.assign(target, key, value, true);
+        }
         let found = target.as_object().and_then(|object| Some((object, object.shape().find(key)?)));
         let Some((object, (slot, attributes))) = found else { return Err(self.undeclared_private("write", key, "to")) };
         match object.slot(slot).get().as_accessor() {

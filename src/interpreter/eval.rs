@@ -3,19 +3,21 @@
 use std::sync::Arc;
 
 use loopscope_grammar::ast::{ExpressionKind, StatementKind};
-use loopscope_grammar::{Options, SyntaxError, SyntaxErrorKind};
+use loopscope_grammar::{Options, SyntaxErrorKind};
 
 use super::scopes::{BindingId, BindingKind, ScopeId, ScopeKind, Scopes, Setting};
 use super::script::BYTES_PER_CHARACTER;
 use super::{Script, Source, Unit};
 use crate::heap::{Gc, JsString, Value, Variable};
-use crate::runtime::{Call, Completion, Native, Throw, Vm};
+use crate::runtime::{Call, Completion, Native, Vm};
 use crate::stack::CallSite;
 
 /// Called by any other name than `eval`, it runs in the global scope.
 pub static EVAL: Native = Native::new("eval", 1, |vm, call| {
     let Some(text) = call.arg(0).as_string() else { return Ok(call.arg(0)) };
-    vm.evaluate_globally(text, Setting::Eval)
+    let script = vm.compile_eval(text, Options::default(), Scopes::default())?;
+    let unit = vm.new_inner_unit(script);
+    vm.run_unit(unit)
 });
 
 /// Where the parser expects U+D800 to be, since UTF-8 has no room for a lone surrogate.
@@ -25,13 +27,6 @@ const ENCODED_SURROGATES: u32 = 0x10F800;
 const MAX_NESTED_EVALS: usize = 500;
 
 impl Vm {
-    fn evaluate_globally(&mut self, text: JsString, setting: Setting) -> Completion<Value> {
-        let script = self.compile_text(text, Options::default(), setting, Scopes::default())?;
-        let unit = self.new_inner_unit(script);
-        let function = self.top_level_function(unit);
-        self.call(function, Value::UNDEFINED, &[])
-    }
-
     /// Runs `text` as if it stood in `scope`. `variables` are the cells of that scope's visible bindings.
     pub(super) fn evaluate_directly(
         &mut self,
@@ -62,7 +57,7 @@ impl Vm {
                 .collect(),
             ..Options::default()
         };
-        let script = self.compile_text(text, options, Setting::Eval, outside)?;
+        let script = self.compile_eval(text, options, outside)?;
         let mut variables_declared =
             script.scopes.escaping.iter().filter(|(_, kind)| *kind != BindingKind::BlockFunction);
         if let Some((name, _)) = variables_declared.find(|(name, _)| collides(&script.scopes, innermost, name)) {
@@ -70,41 +65,27 @@ impl Vm {
         }
         let unit = self.new_inner_unit(script);
         unit.variables.borrow_mut().extend((0..).map(BindingId).zip(variables));
-        let function = self.top_level_function(unit);
-        self.call(function, Value::UNDEFINED, &[])
+        self.run_unit(unit)
     }
 
     /// What `new Function(...)` and its async and generator kin do. `keyword` is `"function"`, `"async function*"`...
     pub fn create_dynamic_function(&mut self, call: Call, keyword: &str) -> Completion<Value> {
-        let (mut parts, mut encoded_surrogates) = (Vec::new(), false);
+        let (mut parts, mut options) = (Vec::new(), Options::default());
         for &argument in call.args() {
-            let (part, had_surrogate) = encode(self.to_string(argument)?);
-            encoded_surrogates |= had_surrogate;
-            parts.push(part);
+            let text = self.to_string(argument)?;
+            self.prepare_to_compile(text.len())?;
+            let (text, has_surrogate) = encode(text);
+            options.encoded_surrogates |= has_surrogate;
+            parts.push(text);
         }
         let body = parts.pop().unwrap_or_default();
-        self.prepare_to_compile(body.len())?;
         let head = format!("({keyword} anonymous({}\n) {{\n", parts.join(","));
-        let options = Options { encoded_surrogates, ..Options::default() };
-        // Each half must stand alone, or a comment or bracket could reach from one into the other.
-        let mut script = None;
-        for text in [format!("{head}}})"), format!("{head}{body}\n}})")] {
-            let compiled = Script::compile_in(
-                Source::new("<anonymous>", text),
-                &options,
-                Setting::DynamicFunction,
-                Scopes::default(),
-            );
-            script = Some(compiled.map_err(|error| self.throw_syntax_error(&error))?)
-                .filter(|script| is_one_function(script));
-            if script.is_none() {
-                break;
-            }
-        }
-        let Some(script) = script else { return Err(self.syntax_error("Arg string terminates parameters early")) };
+        self.reserve((head.len() + body.len()).saturating_mul(BYTES_PER_CHARACTER))?;
+        // The head must stand alone, or a comment or bracket could reach from it into the body.
+        self.compile_function(format!("{head}}})"), &options)?;
+        let script = self.compile_function(format!("{head}{body}\n}})"), &options)?;
         let unit = self.new_inner_unit(script);
-        let top_level = self.top_level_function(unit);
-        let function = self.call(top_level, Value::UNDEFINED, &[])?.known_object();
+        let function = self.run_unit(unit)?.known_object();
         if let Some(new_target) = call.new_target()
             && let Some(prototype) = self.get(new_target, "prototype")?.as_object()
         {
@@ -114,22 +95,34 @@ impl Vm {
         Ok(function.into())
     }
 
-    fn compile_text(
+    fn compile_function(&mut self, text: String, options: &Options) -> Completion<Arc<Script>> {
+        let script = self.compile_anonymous(text, options, Setting::DynamicFunction, Scopes::default())?;
+        if is_one_function(&script) {
+            Ok(script)
+        } else {
+            Err(self.syntax_error("Arg string terminates parameters early"))
+        }
+    }
+
+    fn compile_eval(&mut self, text: JsString, options: Options, outside: Scopes) -> Completion<Arc<Script>> {
+        self.prepare_to_compile(text.len())?;
+        let (text, encoded_surrogates) = encode(text);
+        self.compile_anonymous(text, &Options { encoded_surrogates, ..options }, Setting::Eval, outside)
+    }
+
+    fn compile_anonymous(
         &mut self,
-        text: JsString,
-        options: Options,
+        text: String,
+        options: &Options,
         setting: Setting,
         outside: Scopes,
     ) -> Completion<Arc<Script>> {
-        self.prepare_to_compile(text.len())?;
-        let (text, encoded_surrogates) = encode(text);
-        let compiled = Script::compile_in(
-            Source::new("<anonymous>", text),
-            &Options { encoded_surrogates, ..options },
-            setting,
-            outside,
-        );
-        compiled.map_err(|error| self.throw_syntax_error(&error))
+        Script::compile_in(Source::new("<anonymous>", text), options, setting, outside).map_err(|error| {
+            match error.kind {
+                SyntaxErrorKind::TooDeep => self.stack_overflow(),
+                _ => self.syntax_error(&error.message),
+            }
+        })
     }
 
     fn prepare_to_compile(&mut self, length: usize) -> Completion<()> {
@@ -137,8 +130,9 @@ impl Vm {
         self.charge(length)
     }
 
-    fn throw_syntax_error(&mut self, error: &SyntaxError) -> Throw {
-        if error.kind == SyntaxErrorKind::TooDeep { self.stack_overflow() } else { self.syntax_error(&error.message) }
+    fn run_unit(&mut self, unit: Gc<Unit>) -> Completion<Value> {
+        let function = self.top_level_function(unit);
+        self.call(function, Value::UNDEFINED, &[])
     }
 
     /// A unit whose `import()`s are relative to the code that made it.

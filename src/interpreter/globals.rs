@@ -54,25 +54,28 @@ impl Vm {
 
     /// Declares a classic script's or global `eval`'s names: all of them, or none if one is refused.
     pub(super) fn declare_globals(&mut self, declarations: &[(Name, BindingKind)], can_delete: bool) -> Completion<()> {
-        let (global, is_lexical) = (self.global(), |kind| matches!(kind, BindingKind::Let | BindingKind::Const));
+        let global = self.global();
         let is_extensible = self.is_extensible(global)?;
         let mut accepted = Vec::new();
         for &(ref name, kind) in declarations {
             let key = self.intern(name);
             let existing = self.own_property(global, key)?;
-            let is_fixed = existing.filter(|property| !property.is_configurable());
-            let is_taken = self.realm.lexicals.contains_key(&key) || is_lexical(kind) && is_fixed.is_some();
-            let is_refused = match is_fixed {
+            let permanent = existing.filter(|property| !property.is_configurable());
+            let is_taken = self.realm.lexicals.contains_key(&key) || kind.is_lexical() && permanent.is_some();
+            let is_refused = match permanent {
                 Some(property) => {
                     kind == BindingKind::Function && !(property.is_writable() && property.is_enumerable())
                 }
-                None => existing.is_none() && !is_extensible && !is_lexical(kind),
+                None => existing.is_none() && !is_extensible && !kind.is_lexical(),
             };
             match kind {
                 BindingKind::BlockFunction if is_taken || is_refused => {}
                 _ if is_taken => return Err(self.already_declared(name)),
                 _ if is_refused => return Err(self.type_error(format_args!("Cannot redefine property: {name}"))),
-                _ if is_lexical(kind) || existing.is_none() || kind == BindingKind::Function && is_fixed.is_none() => {
+                _ if kind.is_lexical()
+                    || existing.is_none()
+                    || kind == BindingKind::Function && permanent.is_none() =>
+                {
                     accepted.push((key, kind))
                 }
                 _ => {}
@@ -82,7 +85,7 @@ impl Vm {
         accepted.sort_by_key(|&(_, kind)| kind == BindingKind::Var);
         let attributes = if can_delete { Attributes::DEFAULT } else { Attributes::WRITABLE | Attributes::ENUMERABLE };
         for (key, kind) in accepted {
-            if is_lexical(kind) {
+            if kind.is_lexical() {
                 let variable = self.heap.alloc(Cell::new(Value::HOLE));
                 self.realm.lexicals.insert(key, GlobalLexical { variable, is_constant: kind == BindingKind::Const });
                 // It may hide a property that a node has cached.

@@ -5,6 +5,7 @@
 use loopscope_grammar::ast::{Expression, ExpressionKind as E, MemberProperty, Span, Statement};
 use loopscope_grammar::visit::{self, Visit};
 
+use crate::heap::Value;
 use crate::runtime::{Throw, Vm};
 use crate::stack::Frame;
 
@@ -16,8 +17,62 @@ impl Vm {
     }
 }
 
+/// Where a value that is iterated or destructured came from, which decides how a failure is worded.
+#[derive(Clone, Copy)]
+pub(super) enum Origin {
+    Expression(Span),
+    /// The only spread of a call, when it is the last argument.
+    LastArgument(Span),
+    /// One round of a `for...of` that declares its variables.
+    Round,
+    /// An element or property of an outer pattern.
+    Part,
+    Unnamed,
+}
+
+impl Origin {
+    #[cold]
+    pub fn not_iterable(self, vm: &mut Vm, frame: Frame, value: Value) -> Throw {
+        let message = match self {
+            Origin::Expression(span) => {
+                let subject = subject(frame, span);
+                match subject.strip_suffix("(...)") {
+                    Some(callee) => format!("{callee} is not a function or its return value is not iterable"),
+                    None => format!("{subject} is not iterable"),
+                }
+            }
+            Origin::LastArgument(span) if value.is_nullish() => {
+                format!("{} is not iterable (cannot read property {})", subject(frame, span), vm.describe(value))
+            }
+            Origin::LastArgument(_) => {
+                "Spread syntax requires ...iterable[Symbol.iterator] to be a function".to_owned()
+            }
+            Origin::Round => ".for is not iterable".to_owned(),
+            Origin::Part | Origin::Unnamed => return vm.not_iterable(value),
+        };
+        vm.type_error(message)
+    }
+
+    /// For an object pattern that was given `null` or `undefined`. `key` is its first, unless that is computed.
+    #[cold]
+    pub fn not_destructurable(self, vm: &mut Vm, frame: Frame, value: Value, key: Option<&str>) -> Throw {
+        let shown = vm.describe(value);
+        let source = match self {
+            Origin::Expression(span) | Origin::LastArgument(span) => subject(frame, span),
+            Origin::Round => ".for".to_owned(),
+            Origin::Unnamed => vm.describe_with_type(value),
+            Origin::Part => {
+                let reading = key.map(|key| format!(" (reading '{key}')")).unwrap_or_default();
+                return vm.type_error(format_args!("Cannot read properties of {shown}{reading}"));
+            }
+        };
+        let property = key.map(|key| format!("property '{key}' of ")).unwrap_or_default();
+        vm.type_error(format_args!("Cannot destructure {property}'{source}' as it is {shown}."))
+    }
+}
+
 #[cold]
-pub(super) fn subject(frame: Frame, span: Span) -> String {
+fn subject(frame: Frame, span: Span) -> String {
     let code = frame.callee().code();
     let Some(script) = code.as_ref().map(|code| &code.unit.script) else { return String::new() };
     let mut finder = Finder { span, found: None };
@@ -78,6 +133,7 @@ fn render(expression: &Expression, text: &str) -> String {
             }
         }
         E::Call(call) => format!("{}(...)", render(&call.callee, text)),
+        E::TaggedTemplate { tag, .. } => format!("{}(...)", render(tag, text)),
         E::OptionalChain(chain) => render(chain, text),
         E::Array(elements) => format!("[{}]", list(&mut elements.iter().flatten().map(|element| &element.value), ",")),
         E::Object(properties) => format!("{{{}}}", "(intermediate value)".repeat(properties.len())),

@@ -12,7 +12,7 @@ pub static CALL_SITE: Builtin =
         method("getEnclosingLineNumber", 0, |vm, call| number(vm, call, |site| Some(start(site)?.line))),
         method("getEvalOrigin", 0, eval_origin),
         method("getFileName", 0, file_name),
-        method("getFunction", 0, |vm, call| unless_strict(vm, call, |site| site.function.into())),
+        method("getFunction", 0, |vm, call| unless_strict(vm, call, function)),
         method("getFunctionName", 0, |vm, call| text(vm, call, CallSite::function_name)),
         method("getLineNumber", 0, |vm, call| number(vm, call, |site| Some(site.line_column()?.line))),
         method("getMethodName", 0, |vm, call| text(vm, call, CallSite::method_name)),
@@ -53,6 +53,15 @@ fn unless_strict(vm: &mut Vm, call: Call, read: fn(&CallSite) -> Value) -> Compl
     let site = this_site(vm, call)?;
     let is_sloppy = site.function.code().is_some_and(|code| !code.is_strict() && !code.is_top_level());
     Ok(if is_sloppy { read(&site) } else { Value::UNDEFINED })
+}
+
+/// A function that is compiled to run only once must not be called again.
+fn function(site: &CallSite) -> Value {
+    if site.function.code().is_some_and(|code| code.scope().runs_once) {
+        Value::UNDEFINED
+    } else {
+        site.function.into()
+    }
 }
 
 fn is_promise_all(vm: &mut Vm, call: Call) -> Completion<Value> {

@@ -10,6 +10,7 @@ use crate::heap::{PropertyKey, Value};
 use crate::interpreter::EVAL;
 use crate::interpreter::nodes::*;
 use crate::interpreter::scopes::{CONSTRUCTOR, NEW_TARGET, THIS, is_direct_eval};
+use crate::interpreter::subject::Origin;
 use crate::stack::Frame;
 
 enum Callee {
@@ -67,7 +68,9 @@ impl<'a> Lowering<'a> {
     }
 
     fn argument_array(&mut self, arguments: &'a [Argument]) -> Lowered {
-        self.releasing(|this| this.array(&arguments.iter().map(Some).collect::<Vec<_>>()))
+        let spreads_last = arguments.iter().position(|argument| argument.spread) == arguments.len().checked_sub(1);
+        let origin = if spreads_last { Origin::LastArgument } else { |_| Origin::Unnamed };
+        self.releasing(|this| this.array(&arguments.iter().map(Some).collect::<Vec<_>>(), origin))
     }
 
     fn callee(&mut self, callee: &'a Expression) -> Callee {

@@ -8,6 +8,7 @@ use super::lowered::Lowered;
 use super::places::Usage;
 use crate::heap::Value;
 use crate::interpreter::scopes::{NEW_TARGET, THIS};
+use crate::interpreter::subject::Origin;
 
 impl<'a> Lowering<'a> {
     pub fn expression(&mut self, expression: &'a Expression) -> Lowered {
@@ -45,7 +46,9 @@ impl<'a> Lowering<'a> {
             E::RegExp(literal) => self.regexp(literal, start),
             E::Template(template) => self.template(template),
             E::TaggedTemplate { tag, template } => self.tagged_template(tag, template),
-            E::Array(elements) => self.array(&elements.iter().map(Option::as_ref).collect::<Vec<_>>()),
+            E::Array(elements) => {
+                self.array(&elements.iter().map(Option::as_ref).collect::<Vec<_>>(), Origin::Expression)
+            }
             E::Object(properties) => self.object(properties, start),
             E::Function(function) => self.function_literal(function, naming),
             E::Class(class) => self.class(class, naming),

@@ -13,6 +13,7 @@ use crate::interpreter::arguments::{ArgumentsTemplate, map_arguments};
 use crate::interpreter::code::{Executable, Resumable};
 use crate::interpreter::nodes::*;
 use crate::interpreter::scopes::*;
+use crate::interpreter::subject::Origin;
 use crate::stack::Frame;
 
 /// Where an anonymous function or class gets its `name`.
@@ -161,7 +162,9 @@ impl<'a> Lowering<'a> {
                 name.and_then(|name| self.used(name)).filter(|&id| self.scopes[id].kind == BindingKind::Parameter);
             match (element.filter(|element| name.is_none() || element.initializer.is_some()), binding) {
                 (Some(element), _) => {
-                    steps.push(self.bind_element(element, Binder::Initialize, None, &mut |_| Lowered::local(slot)))
+                    steps.push(
+                        self.bind_element(element, Binder::Initialize, Origin::Unnamed, &mut |_| Lowered::local(slot)),
+                    )
                 }
                 (None, Some(id))
                     if self.slots.get(&id).is_none_or(|&own| own >= Frame::FIRST_ARGUMENT + parameter_count) =>
@@ -173,7 +176,7 @@ impl<'a> Lowering<'a> {
         }
         if let Some(rest) = literal.and_then(|function| function.rest.as_ref()) {
             let slot = self.cleared_end + 1;
-            steps.push(self.bind(rest, Binder::Initialize, None, &mut |_| Lowered::local(slot)));
+            steps.push(self.bind(rest, Binder::Initialize, Origin::Unnamed, &mut |_| Lowered::local(slot)));
         }
         if self.scopes[self.scope].precedes_body {
             self.scope = self.scopes.scope_at(self.function.span.start, ScopeKind::Body).unwrap_or(self.scope);

@@ -1,7 +1,8 @@
 //! Lowers array, object, template and regular expression literals.
 
 use loopscope_grammar::ast::{
-    self, Argument, Expression, ExpressionKind as E, FunctionKind, Property, PropertyName, RegExpLiteral, Template,
+    self, Argument, Expression, ExpressionKind as E, FunctionKind, Property, PropertyName, RegExpLiteral, Span,
+    Template,
 };
 
 use super::Lowering;
@@ -12,6 +13,7 @@ use crate::builtins::regexp;
 use crate::heap::{Attributes, Class, Integrity, Object, PropertyKey, Value};
 use crate::interpreter::nodes::*;
 use crate::interpreter::scopes::{HOME, ScopeKind};
+use crate::interpreter::subject::Origin;
 use crate::runtime::PlainArray;
 
 /// A literal's first parts go through the frame. Beyond this many, they are added one by one.
@@ -41,8 +43,8 @@ impl Key {
 }
 
 impl<'a> Lowering<'a> {
-    /// `None` is a hole.
-    pub fn array(&mut self, elements: &[Option<&'a Argument>]) -> Lowered {
+    /// `None` is a hole. `origin` words the failure of a spread.
+    pub fn array(&mut self, elements: &[Option<&'a Argument>], origin: fn(Span) -> Origin) -> Lowered {
         let is_plain = |element: &&Option<&Argument>| element.is_none_or(|element| !element.spread);
         let (first, rest) = elements.split_at(elements.iter().take(MOST_PARTS).take_while(is_plain).count());
         let lower = |this: &mut Self, element: &Option<&'a Argument>| {
@@ -57,13 +59,13 @@ impl<'a> Lowering<'a> {
         let slot = self.temporary();
         let mut steps = vec![self.write_local(slot, array)];
         for element in rest {
-            let (spread, value) =
-                (element.filter(|each| each.spread).map(|each| each.value.span), lower(self, element));
+            let spread = element.filter(|each| each.spread).map(|each| each.value.span);
+            let value = lower(self, element);
             steps.push(self.apply(spread.unwrap_or_default().start, [value], move |vm, frame, [value]| {
                 let array = PlainArray::unseen(frame.get(slot).known_object());
                 match spread {
                     Some(span) => {
-                        vm.append_iterable_or(array, value, |vm| not_iterable(vm, frame, value, Some(span)))?
+                        vm.append_iterable_or(array, value, |vm| origin(span).not_iterable(vm, frame, value))?
                     }
                     None => array.push(value),
                 }

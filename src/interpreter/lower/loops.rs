@@ -7,10 +7,11 @@ use loopscope_grammar::ast::{StatementKind as S, *};
 use super::Lowering;
 use super::builders::has_work;
 use super::lowered::{Lowered, fuse};
-use super::patterns::Binder;
+use super::patterns::{Binder, naming_of};
 use crate::heap::{ShapeId, Value};
 use crate::interpreter::nodes::*;
 use crate::interpreter::scopes::{ScopeKind, Storage};
+use crate::interpreter::subject::Origin;
 
 pub struct LoopParts {
     pub test: Lowered,
@@ -94,8 +95,8 @@ impl<'a> Lowering<'a> {
         // The subject sees the loop's own variables, uninitialised.
         let subject = self.in_scope(start, ScopeKind::Loop, |this, mut steps| {
             if let Some(initializer) = &each.target.initializer {
-                let naming = super::patterns::naming_of(&each.target.target, each.target.span);
-                steps.push(this.bind(&each.target.target, Binder::Assign, None, &mut |this| {
+                let naming = naming_of(&each.target.target, each.target.span);
+                steps.push(this.bind(&each.target.target, Binder::Assign, Origin::Unnamed, &mut |this| {
                     this.named_expression(initializer, naming)
                 }));
             }
@@ -104,8 +105,8 @@ impl<'a> Lowering<'a> {
         });
         let open = match each.kind {
             ForEachKind::In => self.open_keys(subject, state, position),
-            ForEachKind::Of => self.open_iterator(subject, slots, Some(each.subject.span), position),
-            ForEachKind::AwaitOf => self.open_async_iterator(subject, slots, Some(each.subject.span), position),
+            ForEachKind::Of => self.open_iterator(subject, slots, Origin::Expression(each.subject.span), position),
+            ForEachKind::AwaitOf => self.open_async_iterator(subject, slots, each.subject.span, position),
         };
         let rounds = self.releasing(|this| this.each_round(each, state, signals, start));
         let rounds = match each.kind {
@@ -128,13 +129,14 @@ impl<'a> Lowering<'a> {
                 this.own_slot(&each.target.target).filter(|_| binder == Binder::Initialize && steps.is_empty());
             let value_slot = own_slot.unwrap_or(spare_slot);
             let test = match each.kind {
-                ForEachKind::In => Lowered::leaf(StepKeys { first_slot: state, key_slot: value_slot }),
+                ForEachKind::In => Lowered::leaf(StepKeys { first_slot: state, key_slot: value_slot, position }),
                 ForEachKind::Of => Lowered::leaf(StepIterator { slots, value_slot, position }),
                 ForEachKind::AwaitOf => this.step_async_iterator(slots, value_slot, each.target.span.start),
             };
             let test = this.touching_slot(state, test);
             if own_slot.is_none() {
-                steps.push(this.bind(&each.target.target, binder, None, &mut |_| Lowered::local(value_slot)));
+                let origin = if each.declaration.is_some() { Origin::Round } else { Origin::Part };
+                steps.push(this.bind(&each.target.target, binder, origin, &mut |_| Lowered::local(value_slot)));
             }
             let body = this.loop_body(steps, &each.body);
             this.repeat(LoopParts::new(test, body), signals, start)
@@ -158,15 +160,9 @@ impl<'a> Lowering<'a> {
         )
     }
 
-    pub fn open_iterator(
-        &mut self,
-        iterable: Lowered,
-        slots: IteratorSlots,
-        subject: Option<Span>,
-        position: u32,
-    ) -> Lowered {
+    pub fn open_iterator(&mut self, iterable: Lowered, slots: IteratorSlots, origin: Origin, position: u32) -> Lowered {
         let effects = iterable.effects.clone();
-        Lowered::new(Node::new(OpenIterator { iterable: iterable.into_input(), slots, subject, position }), effects)
+        Lowered::new(Node::new(OpenIterator { iterable: iterable.into_input(), slots, origin, position }), effects)
     }
 
     pub fn closing_iterator(&mut self, body: Lowered, slots: IteratorSlots, position: u32) -> Lowered {

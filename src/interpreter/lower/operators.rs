@@ -5,7 +5,7 @@ use loopscope_grammar::ast::{BinaryOperator as B, ExpressionKind as E, *};
 use super::Lowering;
 use super::functions::Naming;
 use super::lowered::{Effects, Form, Lowered, fuse};
-use super::patterns::{Binder, naming_of};
+use super::patterns::{Binder, naming_of, origin_of};
 use super::places::Usage;
 use crate::heap::Value;
 use crate::interpreter::nodes::{self, *};
@@ -211,8 +211,8 @@ impl<'a> Lowering<'a> {
             let slot = self.temporary();
             let evaluated = value(self, Naming::Anonymous);
             let evaluated = self.write_local(slot, evaluated);
-            let bound = self
-                .bind(&assignment.target, Binder::Assign, Some(assignment.value.span), &mut |_| Lowered::local(slot));
+            let origin = origin_of(&assignment.target, &assignment.value, false);
+            let bound = self.bind(&assignment.target, Binder::Assign, origin, &mut |_| Lowered::local(slot));
             return self.sequence([evaluated, bound, Lowered::local(slot)]);
         };
         place.store_position = position;

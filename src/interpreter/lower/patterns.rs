@@ -1,6 +1,8 @@
 //! Lowers destructuring to a sequence of plain reads and writes.
 
-use loopscope_grammar::ast::{Pattern, PatternElement, PatternKind, PropertyName, Span};
+use loopscope_grammar::ast::{
+    Expression, ExpressionKind as E, Pattern, PatternElement, PatternKind, PropertyName, Span,
+};
 
 use super::Lowering;
 use super::functions::Naming;
@@ -9,7 +11,7 @@ use super::lowered::{Lowered, fuse};
 use super::places::Usage;
 use crate::heap::Value;
 use crate::interpreter::nodes::*;
-use crate::interpreter::subject::subject;
+use crate::interpreter::subject::Origin;
 use crate::runtime::{Mode, Touch};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,15 +33,16 @@ pub fn naming_of(target: &Pattern, whole: Span) -> Naming<'_> {
     }
 }
 
+/// V8 names the value of an array pattern only in a declaration, and only if it is not a property.
+pub fn origin_of(target: &Pattern, value: &Expression, is_declaration: bool) -> Origin {
+    let is_array = matches!(target.kind, PatternKind::Array { .. });
+    let is_named = !is_array || is_declaration && !matches!(value.kind, E::Member(_));
+    if is_named { Origin::Expression(value.span) } else { Origin::Unnamed }
+}
+
 impl<'a> Lowering<'a> {
-    /// `origin` is the expression that the value comes from, for error messages.
-    pub fn bind(
-        &mut self,
-        pattern: &'a Pattern,
-        binder: Binder,
-        origin: Option<Span>,
-        source: Source<'_, 'a>,
-    ) -> Lowered {
+    /// Gives a value to a name, a property, or the parts of a pattern.
+    pub fn bind(&mut self, pattern: &'a Pattern, binder: Binder, origin: Origin, source: Source<'_, 'a>) -> Lowered {
         self.releasing(|this| {
             if let (PatternKind::Identifier(name), Binder::Initialize) = (&pattern.kind, binder) {
                 let value = source(this);
@@ -48,9 +51,10 @@ impl<'a> Lowering<'a> {
             if let Some(mut place) = this.pattern_place(pattern, Usage::Once) {
                 return this.store(&mut place, |this, _| source(this));
             }
-            let (value, position) = (source(this), origin.unwrap_or(pattern.span).start);
+            let value = source(this);
             match &pattern.kind {
                 PatternKind::Array { elements, rest } => {
+                    let position = if let Origin::Expression(span) = origin { span.start } else { pattern.span.start };
                     this.bind_array(elements, rest.as_deref(), binder, value, origin, position)
                 }
                 PatternKind::Object { properties, rest } => {
@@ -61,11 +65,12 @@ impl<'a> Lowering<'a> {
         })
     }
 
+    /// The same, with a default for `undefined`.
     pub fn bind_element(
         &mut self,
         element: &'a PatternElement,
         binder: Binder,
-        origin: Option<Span>,
+        origin: Origin,
         source: Source<'_, 'a>,
     ) -> Lowered {
         self.bind(&element.target, binder, origin, &mut |this| {
@@ -86,31 +91,28 @@ impl<'a> Lowering<'a> {
         rest: Option<&'a Pattern>,
         binder: Binder,
         value: Lowered,
-        origin: Option<Span>,
+        origin: Origin,
         position: u32,
     ) -> Lowered {
         let slots = IteratorSlots(self.temporaries(2));
-        let next = &mut |this: &mut Self| this.touching_slot(slots.0, Lowered::leaf(NextElement(slots, position)));
+        let next = &mut |this: &mut Self| this.touching_slot(slots.0, Lowered::leaf(NextElement { slots, position }));
         let mut steps = Vec::new();
         for element in elements {
             steps.push(match element {
-                Some(element) => self.bind_element(element, binder, None, next),
+                Some(element) => self.bind_element(element, binder, Origin::Part, next),
                 None => next(self),
             });
         }
         steps.extend(rest.map(|rest| {
-            self.bind(rest, binder, None, &mut |this| {
+            self.bind(rest, binder, Origin::Part, &mut |this| {
                 this.apply(position, [], move |vm, frame, []| {
-                    let array = vm.new_array(&[]);
                     frame.get(slots.0).as_object().inspect(|&source| vm.touch(Touch::Whole(source, Mode::Read)));
-                    while let Some(value) = slots.step(vm, frame, position)? {
-                        array.push(value);
-                    }
-                    Ok(array.into())
+                    slots.rest(vm, frame, position)
                 })
             })
         }));
-        let (open, steps) = (self.open_iterator(value, slots, origin, position), self.steps(steps));
+        let open = self.open_iterator(value, slots, origin, position);
+        let steps = self.steps(steps);
         let steps = self.closing_iterator(steps, slots, position);
         self.sequence([open, steps])
     }
@@ -121,21 +123,21 @@ impl<'a> Lowering<'a> {
         rest: Option<&'a Pattern>,
         binder: Binder,
         value: Lowered,
-        origin: Option<Span>,
+        origin: Origin,
         position: u32,
     ) -> Lowered {
         let slot = self.temporary();
-        let first_name = properties.first().and_then(|(key, _)| {
-            if let PropertyName::Text(name) = key { Some(String::from_utf16_lossy(name)) } else { None }
-        });
+        let (first_name, origin) = match properties.first() {
+            Some((PropertyName::Text(name), element)) => {
+                // V8 words it as a failed read if anything more than a binding comes of the first property.
+                let is_plain =
+                    element.initializer.is_none() && !matches!(element.target.kind, PatternKind::Expression(_));
+                (Some(String::from_utf16_lossy(name)), if is_plain { origin } else { Origin::Part })
+            }
+            _ => (None, origin),
+        };
         let fail = self.apply(position, [Lowered::local(slot)], move |vm, frame, [value]| {
-            let value = vm.describe(value);
-            let source = origin.map_or_else(
-                || if value == "null" { "object null".to_owned() } else { value.clone() },
-                |span| subject(frame, span),
-            );
-            let property = first_name.as_ref().map(|name| format!("property '{name}' of ")).unwrap_or_default();
-            Err(vm.type_error(format_args!("Cannot destructure {property}'{source}' as it is {value}.")))
+            Err(origin.not_destructurable(vm, frame, value, first_name.as_deref()))
         });
         let stored = self.write_local(slot, value);
         let is_missing = self.test(stored, true, Value::is_nullish);
@@ -143,7 +145,7 @@ impl<'a> Lowering<'a> {
         for (name, element) in properties {
             let key = self.property_key(name, &mut steps);
             keys.push(key);
-            steps.push(self.bind_element(element, binder, None, &mut |this| match key {
+            steps.push(self.bind_element(element, binder, Origin::Part, &mut |this| match key {
                 Key::Known(key) if key.as_index().is_none() => {
                     this.get_property(Lowered::local(slot), key, element.span.start)
                 }
@@ -151,7 +153,7 @@ impl<'a> Lowering<'a> {
             }));
         }
         steps.extend(rest.map(|rest| {
-            self.bind(rest, binder, None, &mut |this| {
+            self.bind(rest, binder, Origin::Part, &mut |this| {
                 let keys = keys.clone();
                 this.apply(position, [Lowered::local(slot)], move |vm, frame, [source]| {
                     let taken = keys.iter().map(|key| match *key {

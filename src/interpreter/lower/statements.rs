@@ -4,11 +4,12 @@ use loopscope_grammar::ast::{self, StatementKind as S, *};
 
 use super::functions::Naming;
 use super::lowered::{Lowered, fuse};
-use super::patterns::Binder;
+use super::patterns::{Binder, naming_of, origin_of};
 use super::{Lowering, Target, TargetKind};
 use crate::heap::Value;
 use crate::interpreter::nodes::{self, CaseTable, LoopSignals, Node};
 use crate::interpreter::scopes::{self, DEFAULT_EXPORT, DYNAMIC, ScopeKind};
+use crate::interpreter::subject::Origin;
 
 /// How many `if (...) return`s in a row are nested as conditionals. The rest send signals, which keeps the tree shallow.
 const MOST_NESTED_RETURNS: usize = 24;
@@ -131,15 +132,16 @@ impl<'a> Lowering<'a> {
 
     pub fn append_variables(&mut self, variables: &'a Variables, steps: &mut Vec<Lowered>) {
         let binder = if variables.kind == VariableKind::Var { Binder::Assign } else { Binder::Initialize };
-        for declarator in
-            variables.declarators.iter().filter(|each| each.initializer.is_some() || binder == Binder::Initialize)
-        {
-            let (naming, initializer) =
-                (super::patterns::naming_of(&declarator.target, declarator.span), declarator.initializer.as_ref());
-            let value = &mut |this: &mut Self| {
+        for declarator in &variables.declarators {
+            let (target, initializer) = (&declarator.target, declarator.initializer.as_ref());
+            if initializer.is_none() && variables.kind == VariableKind::Var {
+                continue;
+            }
+            let naming = naming_of(target, declarator.span);
+            let origin = initializer.map_or(Origin::Unnamed, |value| origin_of(target, value, true));
+            steps.push(self.bind(target, binder, origin, &mut |this| {
                 initializer.map_or_else(Lowered::undefined, |value| this.named_expression(value, naming))
-            };
-            steps.push(self.bind(&declarator.target, binder, initializer.map(|value| value.span), value));
+            }));
         }
     }
 
@@ -300,15 +302,14 @@ impl<'a> Lowering<'a> {
         let mut body = self.block(&attempt.block);
         if let Some(handler) = &attempt.handler {
             let slot = self.temporary();
-            let handler =
-                self.in_scope(handler.span.start, ScopeKind::Catch, |this, mut steps| {
-                    steps.push(this.clear_completion());
-                    steps.extend(handler.parameter.iter().map(|parameter| {
-                        this.bind(parameter, Binder::Initialize, None, &mut |_| Lowered::local(slot))
-                    }));
-                    this.append_block(&handler.body, &mut steps);
-                    this.steps(steps)
-                });
+            let handler = self.in_scope(handler.span.start, ScopeKind::Catch, |this, mut steps| {
+                steps.push(this.clear_completion());
+                steps.extend(handler.parameter.iter().map(|parameter| {
+                    this.bind(parameter, Binder::Initialize, Origin::Unnamed, &mut |_| Lowered::local(slot))
+                }));
+                this.append_block(&handler.body, &mut steps);
+                this.steps(steps)
+            });
             body = self.try_catch(body, slot, handler);
         }
         let Some(finalizer) = &attempt.finalizer else { return body };

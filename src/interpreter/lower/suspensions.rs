@@ -90,7 +90,7 @@ impl<'a> Lowering<'a> {
         let (slots, received, kind_slot, result) =
             (IteratorSlots(self.temporaries(2)), self.temporary(), self.temporary(), self.temporary());
         let open = if is_async {
-            self.open_async_iterator(iterable, slots, Some(argument.span), position)
+            self.open_async_iterator(iterable, slots, argument.span, position)
         } else {
             self.apply(position, [iterable], move |vm, frame, [iterable]| {
                 vm.get_iterator(iterable).map(|record| slots.fill(frame, record)).map(|()| Value::UNDEFINED)
@@ -175,7 +175,7 @@ impl<'a> Lowering<'a> {
         &mut self,
         iterable: Lowered,
         slots: IteratorSlots,
-        subject: Option<Span>,
+        subject: Span,
         position: u32,
     ) -> Lowered {
         self.apply(position, [iterable], move |vm, frame, [iterable]| {
@@ -186,7 +186,7 @@ impl<'a> Lowering<'a> {
                 },
                 None => match vm.try_get_iterator(iterable)? {
                     Some(record) => async_from_sync::wrap(vm, record)?,
-                    None => return Err(vm.complain_about(frame, subject.unwrap_or_default(), "is not async iterable")),
+                    None => return Err(vm.complain_about(frame, subject, "is not async iterable")),
                 },
             };
             slots.fill(frame, record);

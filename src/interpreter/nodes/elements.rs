@@ -25,7 +25,7 @@ impl<O: Operand, K: Operand> Evaluate for GetElement<O, K> {
 
 #[inline(never)]
 fn get_other_element(vm: &mut Vm, target: Value, key: Value, position: u32) -> Completion<Value> {
-    if let Some(index) = key.as_int().map(|index| index as u32 as usize) {
+    if let Some(index) = key.as_int().and_then(|index| usize::try_from(index).ok()) {
         if let Some(element) = target.as_object().and_then(|object| typed_array::get_element(object, index)) {
             return Ok(element);
         }

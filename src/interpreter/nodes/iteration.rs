@@ -1,13 +1,8 @@
-//! Nodes that step through iterators and keys. Their state is in the frame, so that it survives a suspension.
-
-use std::cell::Cell;
-
-use loopscope_grammar::ast::Span;
-use rustc_hash::FxHashSet;
+//! Nodes that step through iterators. Their state is in the frame, so that it survives a suspension.
 
 use super::*;
-use crate::heap::{Flags, Object, PropertyKey, ShapeId, Variable};
-use crate::runtime::{IteratorRecord, Throw};
+use crate::interpreter::subject::Origin;
+use crate::runtime::{IteratorRecord, Unwinding};
 
 /// Two slots: the iterator, or `undefined` once it is done, and then its `next` method. For an array that needs no
 /// iterator object, they hold the array and an index.
@@ -58,12 +53,22 @@ impl IteratorSlots {
         }
         result
     }
+
+    /// The values that are left, for the `...rest` of an array pattern.
+    pub fn rest(self, vm: &mut Vm, frame: Frame, position: u32) -> Completion<Value> {
+        let array = vm.new_array(&[]);
+        while let Some(value) = self.step(vm, frame, position)? {
+            array.push(value);
+            vm.charge(1)?;
+        }
+        Ok(array.into())
+    }
 }
 
 pub struct OpenIterator {
     pub iterable: Input,
     pub slots: IteratorSlots,
-    pub subject: Option<Span>,
+    pub origin: Origin,
     pub position: u32,
 }
 
@@ -75,20 +80,10 @@ impl Evaluate for OpenIterator {
             frame.set(self.slots.0 + 1, Value::int(0));
         } else {
             vm.stack.set_position(self.position);
-            let record =
-                vm.try_get_iterator(iterable)?.ok_or_else(|| not_iterable(vm, frame, iterable, self.subject))?;
+            let record = vm.try_get_iterator(iterable)?.ok_or_else(|| self.origin.not_iterable(vm, frame, iterable))?;
             self.slots.fill(frame, record);
         }
         Ok(Value::UNDEFINED)
-    }
-}
-
-#[cold]
-pub fn not_iterable(vm: &mut Vm, frame: Frame, value: Value, subject: Option<Span>) -> Throw {
-    let Some(span) = subject else { return vm.not_iterable(value) };
-    match crate::interpreter::subject::subject(frame, span).strip_suffix("(...)") {
-        Some(callee) => vm.type_error(format_args!("{callee} is not a function or its return value is not iterable")),
-        None => vm.complain_about(frame, span, "is not iterable"),
     }
 }
 
@@ -113,11 +108,14 @@ impl Evaluate for StepIterator {
 }
 
 /// The next value for an array pattern.
-pub struct NextElement(pub IteratorSlots, pub u32);
+pub struct NextElement {
+    pub slots: IteratorSlots,
+    pub position: u32,
+}
 
 impl Evaluate for NextElement {
     fn evaluate(&self, vm: &mut Vm, frame: Frame) -> Completion<Value> {
-        Ok(self.0.step(vm, frame, self.1)?.unwrap_or_default())
+        Ok(self.slots.step(vm, frame, self.position)?.unwrap_or_default())
     }
 }
 
@@ -135,9 +133,8 @@ impl Evaluate for ClosingIterator {
         let (unwinding, in_flight) = (vm.unwinding, vm.in_flight);
         vm.stack.set_position(self.position);
         match result {
-            Err(throw) if unwinding != crate::runtime::Unwinding::Return => {
-                Err(vm.close_iterator_and_rethrow(record.iterator, throw))
-            }
+            // A suspension or a limit passes through, since only an exception can be caught and thrown again.
+            Err(throw) if unwinding != Unwinding::Return => Err(vm.close_iterator_and_rethrow(record.iterator, throw)),
             _ => {
                 holding(vm, in_flight, |vm| vm.close_iterator(record.iterator))?;
                 (vm.unwinding, vm.in_flight) = (unwinding, in_flight);
@@ -146,76 +143,3 @@ impl Evaluate for ClosingIterator {
         }
     }
 }
-
-/// Starts a `for...in`. Its three slots get the object, an array of its keys, and an index.
-pub struct OpenKeys {
-    pub subject: Input,
-    pub first_slot: u32,
-    /// The keys that objects of one shape had, in one epoch.
-    pub cached_keys: Variable,
-    pub cached_for: Cell<(ShapeId, u64)>,
-    pub position: u32,
-}
-
-impl Evaluate for OpenKeys {
-    fn evaluate(&self, vm: &mut Vm, frame: Frame) -> Completion<Value> {
-        let subject = self.subject.evaluate(vm, frame)?;
-        let object = if subject.is_nullish() { vm.new_object_with_prototype(None) } else { vm.to_object(subject)? };
-        frame.set(self.first_slot, object.into());
-        let follows_shape = object.elements().is_empty()
-            && !object.has(Flags::EXOTIC)
-            && !object.shape().is_dictionary()
-            && !vm.realm.prototypes_have_elements;
-        if !follows_shape || self.cached_for.get() != (object.shape_id(), vm.caches.epoch) {
-            vm.stack.set_position(self.position);
-            self.cached_keys.set(vm.scoped(|vm| enumerate(vm, object))?);
-            let shape = if follows_shape && object.shape_id() != ShapeId::UNCACHEABLE {
-                object.shape_id()
-            } else {
-                ShapeId::NONE
-            };
-            self.cached_for.set((shape, vm.caches.epoch));
-        }
-        frame.set(self.first_slot + 1, self.cached_keys.get());
-        frame.set(self.first_slot + 2, Value::int(0));
-        Ok(Value::UNDEFINED)
-    }
-}
-
-fn enumerate(vm: &mut Vm, object: Object) -> Completion<Value> {
-    let (mut keys, mut nearer, mut holder) = (Vec::new(), Vec::new(), Some(object));
-    while let Some(current) = holder {
-        let mut own = vm.enumerable_own_keys(current)?;
-        if current != object && !own.is_empty() {
-            let mut hidden = FxHashSet::default();
-            for &earlier in &nearer {
-                hidden.extend(vm.own_keys(earlier)?);
-            }
-            own.retain(|key| !hidden.contains(key));
-        }
-        keys.append(&mut own);
-        nearer.push(current);
-        holder = vm.get_prototype_of(current)?.inspect(|prototype| prototype.set_flags(Flags::WATCHED, true));
-    }
-    Ok(vm.new_array_from(keys.into_iter().map(PropertyKey::to_compact_value)).into())
-}
-
-/// Puts the next key that has not been deleted in a slot, and says whether there was one.
-pub struct StepKeys {
-    pub first_slot: u32,
-    pub key_slot: u32,
-}
-
-condition!(impl[] StepKeys, |self, vm, frame| {
-    let (object, keys) = (frame.get(self.first_slot).known_object(), frame.get(self.first_slot + 1).known_object());
-    let first = frame.get(self.first_slot + 2).as_int().unwrap_or_default() as usize;
-    for (index, key) in keys.elements().iter().enumerate().skip(first) {
-        let key = vm.to_property_key(key.get())?;
-        if object.has(Flags::OPAQUE) || vm.has_property(object, key)? {
-            frame.set(self.first_slot + 2, (index + 1).into());
-            frame.set(self.key_slot, vm.key_to_value(key));
-            return Ok(true);
-        }
-    }
-    Ok(false)
-});

@@ -9,6 +9,7 @@
 mod calls;
 mod control;
 mod elements;
+mod enumeration;
 mod iteration;
 mod literals;
 mod operators;
@@ -20,8 +21,8 @@ mod suspension;
 mod variables;
 
 pub(super) use {
-    calls::*, control::*, elements::*, iteration::*, literals::*, operators::*, primitive::*, probes::*, properties::*,
-    suspension::*, variables::*,
+    calls::*, control::*, elements::*, enumeration::*, iteration::*, literals::*, operators::*, primitive::*,
+    probes::*, properties::*, suspension::*, variables::*,
 };
 
 use crate::heap::Value;

@@ -94,13 +94,14 @@ impl<'a> Collector<'a> {
 
     /// Declares a name in the present scope. The parser has already refused real conflicts.
     pub fn declare(&mut self, name: &str, kind: BindingKind, ready_at: u32) {
-        if self.scopes[self.scope].kind == ScopeKind::Top && !self.scopes[self.scope].holds_vars {
-            let is_lexical = matches!(kind, BindingKind::Let | BindingKind::Const);
-            if !is_lexical || self.scopes.setting == Setting::Classic {
-                return self.scopes.escaping.push((name.into(), kind));
-            }
+        let scope = &self.scopes[self.scope];
+        // A classic script keeps nothing that it declares at its top. A sloppy `eval` keeps its `let`s and `const`s.
+        let is_open = scope.kind == ScopeKind::Top && !scope.holds_vars;
+        if is_open && (!kind.is_lexical() || self.scopes.setting == Setting::Classic) {
+            self.scopes.escaping.push((name.into(), kind));
+        } else {
+            self.scopes.add_binding(self.scope, name, kind, ready_at);
         }
-        self.scopes.add_binding(self.scope, name, kind, ready_at);
     }
 
     pub fn declare_var(&mut self, from: ScopeId, name: &str, kind: BindingKind) {
@@ -372,6 +373,10 @@ impl<'a> Visit<'a> for Collector<'a> {
                 },
             ),
             E::Call(call) => self.call(call),
+            E::TaggedTemplate { tag, template } => {
+                self.reference(tag, Access::Read);
+                template.expressions.iter().for_each(|expression| self.visit_expression(expression));
+            }
             E::Object(properties) => self.object(span.start, properties),
             E::Update { target, .. } => self.reference(target, Access::Write),
             E::Unary { operator: UnaryOperator::Delete, operand } => self.reference(operand, Access::Read),

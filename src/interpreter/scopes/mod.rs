@@ -138,6 +138,12 @@ pub enum BindingKind {
     Hidden,
 }
 
+impl BindingKind {
+    pub(super) fn is_lexical(self) -> bool {
+        matches!(self, BindingKind::Let | BindingKind::Const)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Storage {
     /// In the frame. A closure that uses it takes a copy, which is safe because it never changes again.
@@ -189,7 +195,9 @@ pub struct FunctionScope {
     parent: Option<FunctionId>,
     /// The offset in its parent at which its closure is made.
     created_at: u32,
-    runs_once: bool,
+    /// Whether it is a top level, or is called where it is written by code that itself runs once. Its variables can then
+    /// be `Fixed`, so no program may ever get hold of its closure.
+    pub runs_once: bool,
 }
 
 macro_rules! ids {

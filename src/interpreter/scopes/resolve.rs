@@ -52,17 +52,14 @@ impl Collector<'_> {
 
     /// In sloppy code a function in a block is also a `var`, unless that would be a conflict.
     fn hoist_block_functions(&mut self) {
+        let global_lexicals: FxHashSet<Name> =
+            self.scopes.escaping.iter().filter(|(_, kind)| kind.is_lexical()).map(|(name, _)| name.clone()).collect();
         for (block, name, function) in std::mem::take(&mut self.block_functions) {
             let Some(outer) = self.scopes[block].parent else { continue };
             let owner = self.scopes[self.scopes[block].function.unwrap_or(FunctionId::TOP)].scope;
             let is_taken =
                 self.scopes[owner].names.get(name).is_some_and(|&own| self.scopes[own].kind == BindingKind::Parameter);
-            let is_global_lexical = self.scopes.var_scope(outer).is_none()
-                && self
-                    .scopes
-                    .escaping
-                    .iter()
-                    .any(|(own, kind)| matches!(kind, BindingKind::Let | BindingKind::Const) && own == name);
+            let is_global_lexical = self.scopes.var_scope(outer).is_none() && global_lexicals.contains(name);
             if !is_taken && !is_global_lexical && !self.scopes.blocks_var(outer, name) {
                 self.declare_var(outer, name, BindingKind::BlockFunction);
                 self.scopes[function].escapes_block = true;
