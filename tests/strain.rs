@@ -109,6 +109,16 @@ fn the_timeout_reaches_inside_long_operations() {
 }
 
 #[test]
+fn the_step_limit_counts_rest_patterns_and_overflows() {
+    for program in [
+        "all.length = 1e4; for (let n = 0; n < 100; n++) { const [...rest] = all; }",
+        "const again = () => { try { again(); } catch { if (all.push(1) < 100) again(); } }; again()",
+    ] {
+        stopped(program, &["--max-steps", "200000"], &["step limit"]);
+    }
+}
+
+#[test]
 fn the_timeout_ends_a_wait_for_input() {
     for program in ["require('fs').readFileSync(0)", "process.stdin.on('data', Object)"] {
         stopped(program, &["--timeout", "500ms"], &["timeout of 500ms", "waiting for standard input"]);
