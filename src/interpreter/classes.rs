@@ -32,6 +32,25 @@ impl Vm {
         Ok(prototype)
     }
 
+    /// What a derived class without a constructor does in place of `super(...arguments)`.
+    pub(super) fn construct_parent(
+        &mut self,
+        class: Object,
+        parent: Value,
+        arguments: &[Value],
+        new_target: Object,
+    ) -> Completion<Value> {
+        if let Some(parent) = parent.as_constructor() {
+            return self.construct_as(parent, arguments, new_target).map(Value::from);
+        }
+        // `extends null` leaves a class with the prototype that any function has.
+        let is_null = parent.as_object() == self.realm.function_shape.prototype();
+        let parent = self.describe(if is_null { Value::NULL } else { parent });
+        let name = class.code().map(|code| code.name().to_string()).filter(|name| !name.is_empty());
+        let name = name.as_deref().unwrap_or("anonymous class");
+        Err(self.type_error(format_args!("Super constructor {parent} of {name} is not a constructor")))
+    }
+
     pub(super) fn define_method(
         &mut self,
         target: Object,

@@ -23,6 +23,7 @@ pub struct Code {
     /// Finds `new.target.prototype` when the function is constructed.
     pub(super) prototype_cache: ReadCache,
     pub(super) kind: FunctionKind,
+    /// With the next two, what a new closure's header holds.
     class: Class,
     flags: Flags,
     shape: Shape,
@@ -33,6 +34,7 @@ pub struct Code {
 
 trace_fields!(Code: executable, unit, shape, name);
 
+/// A function, lowered.
 pub(super) struct Executable {
     pub body: Node,
     pub frame_size: u32,
@@ -67,6 +69,20 @@ struct CoroutineFunctionShapes([Cell<Option<Shape>>; 3]);
 
 trace_fields!(CoroutineFunctionShapes: 0);
 
+fn closure_shape(vm: &mut Vm, is_async: bool, is_generator: bool) -> Shape {
+    let (index, builtin) = match (is_async, is_generator) {
+        (false, false) => return vm.realm.function_shape,
+        (false, true) => (0, &GENERATOR_FUNCTION),
+        (true, false) => (1, &ASYNC_FUNCTION),
+        (true, true) => (2, &ASYNC_GENERATOR_FUNCTION),
+    };
+    let known = &vm.state::<CoroutineFunctionShapes>().0[index];
+    let prototype = vm.prototype(builtin);
+    let shape = known.get().unwrap_or_else(|| vm.unfinished_function_shape(prototype));
+    known.set(Some(shape));
+    shape
+}
+
 impl Code {
     pub(super) fn new(
         vm: &mut Vm,
@@ -78,16 +94,7 @@ impl Code {
         let FunctionScope { kind, is_async, is_generator, .. } = unit.script.scopes[function];
         let is_class = matches!(kind, FunctionKind::BaseConstructor | FunctionKind::DerivedConstructor);
         let can_construct = is_class || kind == FunctionKind::Normal && !is_async && !is_generator;
-        let shape = match (usize::from(is_generator) + 2 * usize::from(is_async)).checked_sub(1) {
-            None => vm.realm.function_shape,
-            Some(index) => {
-                let known = &vm.state::<CoroutineFunctionShapes>().0[index];
-                let prototype = vm.prototype([&GENERATOR_FUNCTION, &ASYNC_FUNCTION, &ASYNC_GENERATOR_FUNCTION][index]);
-                let shape = known.get().unwrap_or_else(|| vm.unfinished_function_shape(prototype));
-                known.set(Some(shape));
-                shape
-            }
-        };
+        let shape = closure_shape(vm, is_async, is_generator);
         let prototype_cache = ReadCache::new(vm.key("prototype"), unit.script.scopes[function].span.start);
         let class = if is_class { Class::ClassConstructor } else { Class::Closure };
         let flags = if can_construct { Flags::CONSTRUCTOR } else { Flags::empty() };

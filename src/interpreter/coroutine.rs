@@ -1,8 +1,17 @@
 //! Suspends and resumes the body of a generator or async function.
 //!
-//! Suspending copies the frame's slots into the coroutine and unwinds like a throw that nothing catches. Resuming copies
-//! them back and walks down from the root of the body again. On the way down, `Vm::resume_point` makes sequences skip
-//! what they have done and makes operands give their saved results, until the walk reaches the point that suspended.
+//! Suspending copies the frame's slots into the coroutine and unwinds like a throw that nothing catches. Resuming
+//! copies them back and walks down from the root of the body again. On the way down, `Vm::resume_point` makes sequences
+//! skip what they have done and makes operands give their saved results, until the walk reaches the suspension.
+//!
+//! ```text
+//! first(); total = second() + await third();
+//!
+//! ResumableSequence     skips `first()`, since point 1 is in its second step
+//!   Arithmetic<Add>     knows nothing of all this
+//!     Saved             gives what `second()` gave before
+//!     Suspend, point 1  sets `resume_point` to zero, and yields the awaited value
+//! ```
 
 use std::cell::Cell;
 
@@ -12,6 +21,9 @@ use crate::heap::{Instance, Object, ObjectData, Value};
 use crate::runtime::{Completion, Throw, Unwinding, Vm};
 use crate::stack::{Activation, Frame};
 use crate::trace_fields;
+
+/// How many slots after its own a coroutine has room to save before it must grow.
+const USUAL_LOCALS: u32 = 6;
 
 /// Its object's elements hold the saved operands, and after them the frame's slots.
 pub struct Coroutine {
@@ -56,6 +68,18 @@ pub(super) enum ResumptionKind {
     Return,
 }
 
+impl ResumptionKind {
+    /// As a slot holds it, for the code of `yield*` and async generators, which branches on it.
+    pub const fn to_value(self) -> Value {
+        Value::int(self as i32)
+    }
+
+    pub fn from_value(value: Value) -> ResumptionKind {
+        let abrupt = [ResumptionKind::Throw, ResumptionKind::Return];
+        abrupt.into_iter().find(|kind| value.is(kind.to_value())).unwrap_or(ResumptionKind::Next)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) enum SuspensionKind {
     Yield,
@@ -77,8 +101,7 @@ impl Coroutine {
 impl Instance<Coroutine> {
     /// The `this` of the suspended call, for stack traces.
     pub fn this(self) -> Value {
-        let this = self.object().element((self.saved_count + Frame::THIS) as usize);
-        this.filter(|this| this.as_variable().is_none()).unwrap_or_default()
+        self.object().element((self.saved_count + Frame::THIS) as usize).unwrap_or_default()
     }
 
     /// Copies the first `live` slots out of the frame.
@@ -95,11 +118,16 @@ impl Vm {
     pub(super) fn new_coroutine(&mut self, frame: Frame, slot: u32) -> Instance<Coroutine> {
         let function = frame.callee();
         let saved_count = with_resumable(function, |resumable, _| resumable.saved_count);
-        let (suspension, resumption) = (Cell::new(SuspensionKind::Yield), Cell::new(ResumptionKind::Next));
-        let data =
-            Coroutine { function, saved_count, point: Cell::new(0), position: Cell::new(0), suspension, resumption };
+        let data = Coroutine {
+            function,
+            saved_count,
+            point: Cell::new(0),
+            position: Cell::new(0),
+            suspension: Cell::new(SuspensionKind::Yield),
+            resumption: Cell::new(ResumptionKind::Next),
+        };
         let coroutine = self.heap.new_instance(self.realm.null_shape, &[], data);
-        coroutine.object().reserve_elements((saved_count + slot + 6) as usize);
+        coroutine.object().reserve_elements((saved_count + slot + USUAL_LOCALS) as usize);
         coroutine.object().resize_elements(saved_count as usize);
         frame.set(slot, coroutine.into());
         coroutine
@@ -151,6 +179,7 @@ impl Vm {
         self.stack.push(Activation::new(frame, 0, false));
         let result = self.tick().and_then(|()| {
             self.resume_point = coroutine.point.get();
+            // A generator that has not started has no `yield` to receive a `throw()` or `return()`.
             if self.resume_point == 0 {
                 self.take_resumption(coroutine.resumption.get())?;
             }

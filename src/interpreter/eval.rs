@@ -23,7 +23,7 @@ pub static EVAL: Native = Native::new("eval", 1, |vm, call| {
 /// Where the parser expects U+D800 to be, since UTF-8 has no room for a lone surrogate.
 const ENCODED_SURROGATES: u32 = 0x10F800;
 
-/// Each copies the scopes around it, so memory grows with the square of their depth. Those that declare nothing are free.
+/// Each copies the scopes around it, so memory grows with the square of their depth. Only those that declare count.
 const MAX_NESTED_EVALS: usize = 500;
 
 impl Vm {
@@ -156,7 +156,8 @@ fn collides(scopes: &Scopes, scope: ScopeId, name: &str) -> bool {
 
 fn is_one_function(script: &Script) -> bool {
     let [statement] = &script.program.body[..] else { return false };
-    matches!(&statement.kind, StatementKind::Expression(expression) if matches!(expression.kind, ExpressionKind::Function(_)))
+    let StatementKind::Expression(expression) = &statement.kind else { return false };
+    matches!(expression.kind, ExpressionKind::Function(_))
 }
 
 /// The text as UTF-8, and whether it had a lone surrogate.

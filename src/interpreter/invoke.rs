@@ -10,6 +10,7 @@ use crate::runtime::{Completion, Vm};
 use crate::stack::{Activation, Frame};
 
 impl Vm {
+    /// The caller has put the callee, `this` and `count` arguments in `frame`.
     #[inline(always)]
     pub(crate) fn run_closure(&mut self, code: &Code, frame: Frame, count: u32) -> Completion<Value> {
         let executable = self.enter(code, Activation::new(frame, count, false))?;
@@ -21,6 +22,7 @@ impl Vm {
         result
     }
 
+    /// The same under `new`. A derived constructor's body checks its own result.
     #[inline(always)]
     pub(crate) fn construct_closure(&mut self, code: &Code, frame: Frame, count: u32) -> Completion<Value> {
         let executable = self.enter(code, Activation::new(frame, count, true))?;
@@ -29,6 +31,7 @@ impl Vm {
         result.map(|result| if result.is_object() { result } else { frame.get(Frame::THIS) })
     }
 
+    /// Readies the frame and pushes its activation, which the caller pops.
     #[inline(always)]
     fn enter<'a>(&mut self, code: &'a Code, activation: Activation) -> Completion<&'a Executable> {
         let executable = code.executable.get().unwrap_or_else(|| self.lower_for_first_call(code));
@@ -81,10 +84,8 @@ impl Vm {
             None => self.fallback_prototype(frame.new_target().known_object(), self.object_prototype())?,
         };
         let shape = self.empty_shape(Some(prototype));
-        frame.set(
-            Frame::THIS,
-            self.heap.new_object(Class::Ordinary, shape, &[], shape.expected_slots.get().into()).into(),
-        );
+        let this = self.heap.new_object(Class::Ordinary, shape, &[], shape.expected_slots.get().into());
+        frame.set(Frame::THIS, this.into());
         Ok(())
     }
 }

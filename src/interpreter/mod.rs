@@ -1,7 +1,15 @@
 //! Runs syntax trees.
 //!
 //! A [`Script`] is parsed and its `scopes` are worked out once. The first time that a function is called, `lower` turns
-//! its body into a tree of `nodes`, each a small struct that knows how to evaluate itself. Running is walking that tree.
+//! its body into a tree of `nodes`, each a small struct that evaluates itself. Running is walking that tree.
+//!
+//! | Made | From | How many |
+//! | --- | --- | --- |
+//! | [`Script`] | Text | One, which VMs can share |
+//! | [`Unit`] | A script | One for each time that a VM runs it |
+//! | [`Code`] | A function in a unit | One, which holds its nodes |
+//! | A closure | A code | One for each time that the function's expression is evaluated |
+//! | A frame | A closure | One for each call (`invoke`), which a [`Coroutine`] can put aside |
 
 mod arguments;
 mod classes;

@@ -56,6 +56,13 @@ impl Script {
     pub fn is_async(&self) -> bool {
         self.scopes[FunctionId::TOP].is_async
     }
+
+    /// A tree that the program itself made counts, so that a loop of `eval`s brings collections on. A file's does not:
+    /// it would only put off the collection of other garbage.
+    fn heap_bytes(&self) -> usize {
+        let is_dynamic = matches!(self.scopes.setting, Setting::Eval | Setting::DynamicFunction);
+        if is_dynamic { 2048 + self.source.text.len() * BYTES_PER_CHARACTER } else { 0 }
+    }
 }
 
 /// A script in one VM. Its top level runs at most once.
@@ -71,15 +78,6 @@ pub struct Unit {
 
 /// A rough measure of a syntax tree and its scopes.
 pub(super) const BYTES_PER_CHARACTER: usize = 16;
-
-impl Script {
-    /// A tree that the program itself made counts, so that a loop of `eval`s brings collections on. A file's does not:
-    /// it would only put off the collection of other garbage.
-    fn heap_bytes(&self) -> usize {
-        let is_dynamic = matches!(self.scopes.setting, Setting::Eval | Setting::DynamicFunction);
-        if is_dynamic { 2048 + self.source.text.len() * BYTES_PER_CHARACTER } else { 0 }
-    }
-}
 
 impl Trace for Unit {
     fn trace(&self, tracer: &mut Tracer) {
@@ -146,11 +144,12 @@ impl Vm {
                 unit.variable(&self.heap, binding).set(Value::UNDEFINED);
             }
         }
-        for (name, function) in
-            top.functions.iter().filter(|(name, _)| scopes[top.names[name]].storage == Storage::Fixed)
-        {
-            let closure = self.new_outermost_function(unit, *function, super::scopes::function_name(name));
-            unit.variable(&self.heap, top.names[name]).set(closure.into());
+        for (name, function) in &top.functions {
+            let binding = top.names[name];
+            if scopes[binding].storage == Storage::Fixed {
+                let closure = self.new_outermost_function(unit, *function, super::scopes::function_name(name));
+                unit.variable(&self.heap, binding).set(closure.into());
+            }
         }
     }
 }

@@ -28,7 +28,7 @@ impl Vm {
         }
     }
 
-    /// A real run lowers a function at its first call, when it can also fold in the constants that have a value by then.
+    /// A real run lowers a function at its first call, when it can also fold in the constants that have a value.
     fn show_nodes(&mut self, script: &Arc<Script>) -> String {
         let unit = self.new_unit(script.clone());
         let show = |function| {

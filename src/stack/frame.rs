@@ -19,9 +19,13 @@ use crate::heap::{Object, Trace, Tracer, Value};
 
 /// Enough for a call with a few hundred thousand spread arguments, as in V8.
 const MINIMUM_SLOTS: usize = 1 << 19;
+/// On average. One frame may be far larger.
 const SLOTS_PER_FRAME: usize = 96;
+/// How many more slots are readied than a call asks for, so that the next few calls need not ask.
+const SPARE_SLOTS: usize = 256;
 const CONSTRUCTING: u32 = 1 << 31;
 
+/// A pointer to slot 0 of a call. Every node is handed the frame that it runs in.
 #[derive(Clone, Copy)]
 pub struct Frame(NonNull<Value>);
 
@@ -74,6 +78,7 @@ impl Frame {
         unsafe { std::slice::from_raw_parts(self.0.add(first as usize).as_ptr(), count) }
     }
 
+    /// The address just past its first `size` slots.
     #[inline(always)]
     fn end(self, size: usize) -> usize {
         self.0.as_ptr() as usize + size * size_of::<Value>()
@@ -86,6 +91,7 @@ pub struct Activation {
     pub(crate) frame: Frame,
     /// Where in its source the function last called out or failed.
     pub position: u32,
+    /// Their count, and the `CONSTRUCTING` bit.
     arguments: u32,
 }
 
@@ -101,7 +107,7 @@ impl Activation {
 
     /// A derived constructor has none until it calls `super`.
     pub fn this(self) -> Option<Value> {
-        Some(self.frame.get(Frame::THIS)).filter(|this| !this.is_hole() && this.as_variable().is_none())
+        Some(self.frame.get(Frame::THIS)).filter(|this| !this.is_hole())
     }
 
     #[inline(always)]
@@ -167,8 +173,8 @@ impl Stack {
         if size > self.values.len() || frame.end(size) > capacity {
             return false;
         }
-        let (was_ready, wanted) = (self.ready, frame.end(size + 256).min(capacity));
-        self.ready = wanted.max(was_ready);
+        let was_ready = self.ready;
+        self.ready = frame.end(size + SPARE_SLOTS).min(capacity).max(was_ready);
         self.clear_from(was_ready);
         self.top < self.last && self.has_native_room()
     }

@@ -5,4 +5,4 @@ mod trace;
 
 pub(crate) use frame::Stack;
 pub use frame::{Activation, Frame};
-pub use trace::{CallKind, CallSite, Run, fold};
+pub use trace::{CallSite, Run, fold};

@@ -48,6 +48,7 @@ impl Lowering<'_> {
         let scope = &self.scopes[self.scope];
         for &id in scope.names.values() {
             let binding = &self.scopes[id];
+            // A parameter or `var` that the call itself fills in.
             let is_placed = self.slots.get(&id).is_some_and(|&slot| slot < self.cleared_end);
             let is_hoisted = self.is_hoisted_by_linking(id);
             if is_placed || is_hoisted || !self.is_kept(id) {
@@ -99,7 +100,8 @@ impl Lowering<'_> {
 
     /// Assigns to a `var`, past any block or `with` that hides it.
     pub fn assign_var(&mut self, name: &Name, value: Lowered) -> Lowered {
-        let (key, value) = (self.key(name), self.touching_anything(value));
+        let key = self.key(name);
+        let value = self.touching_anything(value);
         let Some(scope) = self.scopes.var_scope(self.scope) else {
             return self.apply(0, [value], move |vm, _, [value]| {
                 let is_hidden = vm.realm.lexicals.contains_key(&key);
@@ -117,6 +119,7 @@ impl Lowering<'_> {
         }
     }
 
+    /// What a `var` of this name in `scope` would be, if that is already declared.
     pub fn own_variable(&self, scope: ScopeId, name: &str) -> Option<BindingId> {
         self.scopes[scope].names.get(name).copied().filter(|&binding| self.scopes[binding].kind != BindingKind::OwnName)
     }
@@ -137,7 +140,8 @@ impl Lowering<'_> {
     }
 
     fn read_from_home(&mut self, id: BindingId, position: u32) -> Lowered {
-        let (binding, dead_zone) = (&self.scopes[id], DeadZone { binding: id, position });
+        let binding = &self.scopes[id];
+        let dead_zone = DeadZone { binding: id, position };
         let is_settled = !binding.is_reassigned && binding.kind != BindingKind::Import;
         match (self.home(id), binding.storage) {
             // Functions are lowered at their first call, by when most of what they use has its final value.
@@ -202,7 +206,9 @@ impl Lowering<'_> {
         if !is_constant && (binding.storage != Storage::Slot || !self.needs_check(id, position)) {
             return self.write_binding(id, value, Some(DeadZone { binding: id, position }));
         }
-        let (slot, check) = (self.temporary(), self.read_binding(id, position));
+        // The value is evaluated before either error, and the dead zone's comes before the constant's.
+        let slot = self.temporary();
+        let check = self.read_binding(id, position);
         let write = if is_constant {
             self.fail(position, Vm::assigned_constant)
         } else {

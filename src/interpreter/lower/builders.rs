@@ -20,6 +20,7 @@ impl Lowering<'_> {
         self.primitive(position, operands, operation)
     }
 
+    /// The same, for an operation that tells any witness itself.
     pub fn primitive<const N: usize>(
         &mut self,
         position: u32,
@@ -40,7 +41,7 @@ impl Lowering<'_> {
         let mut steps: Vec<_> = steps.into_iter().collect();
         let Some(last) = steps.pop() else { return Lowered::undefined() };
         steps.retain(has_work);
-        let effects = steps.iter().fold(last.effects.clone(), |sum, step| sum.and(&step.effects));
+        let effects = Effects::sum(steps.iter().chain([&last]));
         if steps.is_empty() {
             return last;
         }
@@ -56,6 +57,7 @@ impl Lowering<'_> {
         )
     }
 
+    /// An assignment to a local gives up its node here, since a step stores its own result.
     pub fn list(&self, steps: Vec<Lowered>) -> Vec<Step> {
         let step = |step: Lowered| match step.form {
             Form::Assignment(WriteLocal { slot, value }) => Step { node: value, slot },
@@ -72,9 +74,9 @@ impl Lowering<'_> {
 
     pub fn conditional(&mut self, mut test: Lowered, mut consequent: Lowered, mut alternate: Lowered) -> Lowered {
         let effects = self.siblings([&mut test, &mut consequent, &mut alternate]);
-        let node = fuse!(test in [Local, Field] => fuse!(consequent in [Local, Constant] => fuse!(alternate in [Constant] => {
-            Node::new(Conditional { test, consequent, alternate })
-        })));
+        let node = fuse!(test in [Local, Field] => fuse!(consequent in [Local, Constant] => {
+            fuse!(alternate in [Constant] => Node::new(Conditional { test, consequent, alternate }))
+        }));
         Lowered::new(node, effects)
     }
 
@@ -104,8 +106,8 @@ impl Lowering<'_> {
 
     /// Whether `predicate` gives `expected` for the operand.
     pub fn test(&mut self, operand: Lowered, expected: bool, predicate: impl Fn(Value) -> bool + 'static) -> Lowered {
-        let effects = operand.effects.clone();
-        Lowered::new(fuse!(operand in [Local, Field] => Node::new(Test { operand, predicate, expected })), effects)
+        let node = fuse!(operand in [Local, Field] => Node::new(Test { operand, predicate, expected }));
+        Lowered::new(node, operand.effects)
     }
 
     /// Whether a slot holds exactly this value.
@@ -114,35 +116,22 @@ impl Lowering<'_> {
     }
 
     pub fn jump_target(&mut self, signal: Value, body: Lowered) -> Lowered {
-        let effects = body.effects.clone();
-        Lowered::new(Node::new(JumpTarget { signal, body: body.into_node() }), effects)
+        body.wrap(|body| JumpTarget { signal, body })
     }
 
     pub fn try_catch(&mut self, body: Lowered, exception_slot: u32, handler: Lowered) -> Lowered {
-        let (effects, handler_points) = (body.effects.clone().and(&handler.effects), handler.effects.points.clone());
-        Lowered::new(
-            Node::new(TryCatch {
-                body: body.into_node(),
-                exception_slot,
-                handler: handler.into_node(),
-                handler_points,
-            }),
-            effects,
-        )
+        let handler_points = handler.effects.points.clone();
+        let effects = Effects::sum([&body, &handler]);
+        let node = TryCatch { body: body.into_node(), exception_slot, handler: handler.into_node(), handler_points };
+        Lowered::new(Node::new(node), effects)
     }
 
     pub fn try_finally(&mut self, body: Lowered, pending_slot: u32, finalizer: Lowered) -> Lowered {
-        let (effects, finalizer_points) =
-            (body.effects.clone().and(&finalizer.effects), finalizer.effects.points.clone());
-        Lowered::new(
-            Node::new(TryFinally {
-                body: body.into_node(),
-                pending_slot,
-                finalizer: finalizer.into_node(),
-                finalizer_points,
-            }),
-            effects,
-        )
+        let finalizer_points = finalizer.effects.points.clone();
+        let effects = Effects::sum([&body, &finalizer]);
+        let node =
+            TryFinally { body: body.into_node(), pending_slot, finalizer: finalizer.into_node(), finalizer_points };
+        Lowered::new(Node::new(node), effects)
     }
 
     pub fn throw(&mut self, position: u32, exception: Lowered) -> Lowered {
@@ -171,7 +160,7 @@ impl Lowering<'_> {
     }
 }
 
-/// A constant that is a signal is a `break` or `continue`.
+/// Whether a statement does anything. A constant that is a signal is a `break` or `continue`.
 pub fn has_work(step: &Lowered) -> bool {
     step.copy().is_none() || matches!(step.form, Form::Constant(constant) if constant.0.is_signal())
 }

@@ -1,6 +1,6 @@
 //! Lowers calls, `new`, `super(...)`, tagged templates and direct `eval`.
 
-use loopscope_grammar::ast::{Argument, Call, Expression, ExpressionKind as E, MemberProperty, Span, Template};
+use loopscope_grammar::ast::{Argument, Call, Expression, ExpressionKind as E, Member, MemberProperty, Span, Template};
 
 use super::Lowering;
 use super::functions::Naming;
@@ -16,6 +16,7 @@ use crate::stack::Frame;
 enum Callee {
     /// A function and its `this`.
     Function(Lowered, Lowered),
+    /// An object and the name of its method.
     Method(Lowered, PropertyKey),
 }
 
@@ -26,43 +27,39 @@ impl<'a> Lowering<'a> {
                 this.construct_with(parent, Some(new_target), call, call.callee.span.start)
             });
         }
-        let (position, span) = (call_position(call), call.callee.span);
-        if !has_spread(call) && !is_direct_eval(call) {
-            let callee = if call.optional {
-                let (function, this) = self.guarded_function_and_this(call);
-                Callee::Function(function, this)
-            } else {
-                self.callee(&call.callee)
-            };
-            return self.call_with(
-                callee,
-                &call.arguments,
-                |this, argument| this.expression(&argument.value),
-                position,
-                span,
-            );
+        if has_spread(call) || is_direct_eval(call) {
+            return self.call_with_array(call);
         }
+        let callee = if call.optional {
+            let (function, this) = self.guarded_function_and_this(call);
+            Callee::Function(function, this)
+        } else {
+            self.callee(&call.callee)
+        };
+        let lower = |this: &mut Self, argument: &'a Argument| this.expression(&argument.value);
+        self.call_with(callee, &call.arguments, lower, call_position(call), call.callee.span)
+    }
+
+    /// A call whose arguments cannot go straight into a window: it has a spread, or may be a direct `eval`.
+    fn call_with_array(&mut self, call: &'a Call) -> Lowered {
         let (function, this) = self.guarded_function_and_this(call);
         let operands = [function, this, self.argument_array(&call.arguments)];
-        let (unit, scope, is_strict) = (self.unit, self.scope, self.is_strict);
-        let visible = is_direct_eval(call)
-            .then(|| self.scopes.visible_bindings(scope).into_iter().map(|id| self.home(id)).collect::<Vec<_>>());
-        self.apply(position, operands, move |vm, frame, [function, this, arguments]| {
+        let (unit, scope, is_strict, span) = (self.unit, self.scope, self.is_strict, call.callee.span);
+        let visible_to_eval: Option<Vec<_>> = is_direct_eval(call)
+            .then(|| self.scopes.visible_bindings(scope).into_iter().map(|id| self.home(id)).collect());
+        self.apply(call_position(call), operands, move |vm, frame, [function, this, arguments]| {
             let list = arguments.known_object();
             let arguments = list.element_values();
-            match (&visible, arguments.first().copied().unwrap_or_default()) {
-                (Some(homes), text) if function.is_native(&EVAL) => match text.as_string() {
-                    Some(text) => vm.evaluate_directly(
-                        text,
-                        &unit,
-                        scope,
-                        is_strict,
-                        homes.iter().map(|home| home.variable(frame)),
-                    ),
-                    None => Ok(text),
-                },
-                _ if function.is_callable() => vm.call(function, this, arguments),
-                _ => Err(vm.complain_about(frame, span, "is not a function")),
+            if let Some(homes) = &visible_to_eval
+                && function.is_native(&EVAL)
+            {
+                let first = arguments.first().copied().unwrap_or_default();
+                let Some(text) = first.as_string() else { return Ok(first) };
+                vm.evaluate_directly(text, &unit, scope, is_strict, homes.iter().map(|home| home.variable(frame)))
+            } else if function.is_callable() {
+                vm.call(function, this, arguments)
+            } else {
+                Err(vm.complain_about(frame, span, "is not a function"))
             }
         })
     }
@@ -74,7 +71,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn callee(&mut self, callee: &'a Expression) -> Callee {
-        let is_named = |member: &loopscope_grammar::ast::Member| {
+        let is_named = |member: &Member| {
             !matches!(member.object.kind, E::Super) && matches!(member.property, MemberProperty::Named(_))
         };
         if matches!(&callee.kind, E::Member(member) if is_named(member)) {
@@ -142,7 +139,6 @@ impl<'a> Lowering<'a> {
     }
 
     fn call_node(&mut self, callee: Callee, mut arguments: Vec<Lowered>, place: CallPlace) -> Lowered {
-        let into_inputs = |arguments: Vec<Lowered>| arguments.into_iter().map(Lowered::into_input).collect::<Vec<_>>();
         match callee {
             Callee::Method(object, key) => {
                 let mut object = self.touching_property(object, key);
@@ -157,14 +153,14 @@ impl<'a> Lowering<'a> {
                 let effects = self.siblings([&mut callee, &mut this].into_iter().chain(&mut arguments));
                 let arguments = into_inputs(arguments);
                 let node = match this.as_constant() {
-                    Some(this) => {
-                        fuse!(callee in [Local, Constant, Captured, Fixed, Shared] => unroll!(arguments in [0, 1, 2, 3] => {
+                    Some(this) => fuse!(callee in [Local, Constant, Captured, Fixed, Shared] => {
+                        unroll!(arguments in [0, 1, 2, 3] => {
                             Node::new(CallFunction { callee, this: Constant(this), site: Site { arguments, place } })
-                        }))
-                    }
-                    None => {
-                        fuse!(this in [Local] => Node::new(CallFunction { callee: callee.into_node(), this, site: Site { arguments, place } }))
-                    }
+                        })
+                    }),
+                    None => fuse!(this in [Local] => {
+                        Node::new(CallFunction { callee: callee.into_node(), this, site: Site { arguments, place } })
+                    }),
                 };
                 Lowered::new(node, effects)
             }
@@ -204,23 +200,21 @@ impl<'a> Lowering<'a> {
             return self.apply(position, operands, move |vm, frame, [callee, new_target, arguments]| {
                 let constructor =
                     callee.as_constructor().ok_or_else(|| vm.complain_about(frame, span, "is not a constructor"))?;
-                Ok(vm
-                    .construct_as(
-                        constructor,
-                        arguments.known_object().element_values(),
-                        new_target.as_object().unwrap_or(constructor),
-                    )?
-                    .into())
+                let new_target = new_target.as_object().unwrap_or(constructor);
+                vm.construct_as(constructor, arguments.known_object().element_values(), new_target).map(Value::from)
             });
         }
         let (window, mut arguments) = self.releasing(|this| {
+            // For `new.target`.
             this.temporary();
             this.window(&call.arguments, |this, argument| this.expression(&argument.value))
         });
         let effects = self.siblings([&mut callee].into_iter().chain(&mut arguments));
-        let (new_target, place) = (new_target.map(Lowered::into_input), CallPlace { window, position, callee: span });
-        let arguments: Vec<_> = arguments.into_iter().map(Lowered::into_input).collect();
-        let node = fuse!(callee in [Constant] => unroll!(arguments in [1, 2] => Node::new(Construct { callee, new_target, site: Site { arguments, place } })));
+        let (new_target, arguments) = (new_target.map(Lowered::into_input), into_inputs(arguments));
+        let place = CallPlace { window, position, callee: span };
+        let node = fuse!(callee in [Constant] => unroll!(arguments in [1, 2] => {
+            Node::new(Construct { callee, new_target, site: Site { arguments, place } })
+        }));
         Lowered::new(node, effects)
     }
 
@@ -231,8 +225,9 @@ impl<'a> Lowering<'a> {
         construct: impl FnOnce(&mut Self, Lowered, Lowered) -> Lowered,
     ) -> Lowered {
         let method_scope = self.scopes.receiver(self.scope).map_or(self.scope, |(scope, _)| scope);
-        let (class, new_target, slot) =
-            (self.hidden(method_scope, CONSTRUCTOR), self.hidden(self.scope, NEW_TARGET), self.temporary());
+        let class = self.hidden(method_scope, CONSTRUCTOR);
+        let new_target = self.hidden(self.scope, NEW_TARGET);
+        let slot = self.temporary();
         let parent = self.prototype_of(class);
         let instance = construct(self, parent, new_target);
         let mut steps = vec![self.write_local(slot, instance)];
@@ -245,6 +240,10 @@ impl<'a> Lowering<'a> {
         steps.extend([self.initialize_fields(Lowered::local(slot)), Lowered::local(slot)]);
         self.sequence(steps)
     }
+}
+
+fn into_inputs(arguments: Vec<Lowered>) -> Vec<Input> {
+    arguments.into_iter().map(Lowered::into_input).collect()
 }
 
 fn has_spread(call: &Call) -> bool {

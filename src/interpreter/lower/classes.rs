@@ -21,6 +21,7 @@ impl<'a> Lowering<'a> {
         lowered
     }
 
+    /// In the standard's order: private names, the parent, the constructor, the members, the static initialisers.
     fn define_class(&mut self, class: &'a Class, naming: Naming, mut steps: Vec<Lowered>) -> Lowered {
         let start = class.span.start;
         for (name, &binding) in self.scopes[self.scope].names.iter().filter(|(name, _)| name.starts_with('#')) {
@@ -130,6 +131,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
+    /// Calls the class's `FIELDS` function on a new instance, if it has one.
     pub fn initialize_fields(&mut self, instance: Lowered) -> Lowered {
         let Some((scope, _)) = self.scopes.receiver(self.scope).filter(|(_, receiver)| receiver.has_fields) else {
             return Lowered::undefined();
@@ -142,21 +144,14 @@ impl<'a> Lowering<'a> {
         if class.heritage.is_none() {
             return Lowered::undefined();
         }
-        let (span, arguments) = (class.span, self.cleared_end + 1);
-        self.super_call(span, |this, parent, new_target| {
+        let arguments = Lowered::local(self.rest_slot());
+        self.super_call(class.span, |this, parent, new_target| {
             this.apply(
-                span.start,
-                [parent, new_target, Lowered::local(arguments)],
-                |vm, _, [parent, new_target, arguments]| {
-                    let Some(parent) = parent.as_constructor() else {
-                        let parent = vm.describe(parent);
-                        return Err(vm.type_error(format_args!(
-                            "Super constructor {parent} of anonymous class is not a constructor"
-                        )));
-                    };
-                    Ok(vm
-                        .construct_as(parent, arguments.known_object().element_values(), new_target.known_object())?
-                        .into())
+                class.span.start,
+                [parent, new_target, arguments],
+                |vm, frame, [parent, new_target, arguments]| {
+                    let arguments = arguments.known_object();
+                    vm.construct_parent(frame.callee(), parent, arguments.element_values(), new_target.known_object())
                 },
             )
         })
@@ -164,9 +159,13 @@ impl<'a> Lowering<'a> {
 
     /// A derived constructor gives the object that it returns, or else the `this` that `super` made.
     pub fn derived_constructor_result(&mut self, body: Lowered) -> Lowered {
-        let (binding, position) = (self.scopes[self.function.scope].names[THIS], self.function.span.start);
-        let (body, slot) = (self.jump_out_of(body), self.temporary());
-        let (stored, this) = (self.write_local(slot, body), self.peek_binding(binding));
+        let binding = self.scopes[self.function.scope].names[THIS];
+        let position = self.function.span.start;
+        // The signal of a `return` must stop here, and become its value.
+        let result = body.unary(position, |vm, result| Ok(vm.returned_value(result)));
+        let slot = self.temporary();
+        let stored = self.write_local(slot, result);
+        let this = self.peek_binding(binding);
         let checked =
             self.apply(position, [Lowered::local(slot), this], move |vm, frame, [result, this]| match result {
                 _ if result.is_object() => Ok(result),
@@ -174,14 +173,5 @@ impl<'a> Lowering<'a> {
                 _ => Err(vm.type_error("Derived constructors may only return object or undefined")),
             });
         self.sequence([stored, checked])
-    }
-
-    /// Turns the signal of a `return` back into its value.
-    fn jump_out_of(&mut self, body: Lowered) -> Lowered {
-        let effects = body.effects.clone();
-        Lowered::new(
-            super::operators::unary_node(body, self.function.span.start, |vm, result| Ok(vm.returned_value(result))),
-            effects,
-        )
     }
 }

@@ -109,6 +109,8 @@ impl<'a> Lowering<'a> {
     }
 
     /// Lowers a chain, which yields `skipped` if any `?.` in it finds nothing.
+    ///
+    /// `a?.b.c?.d` becomes `(t = a) == null ? skipped : (u = t.b.c) == null ? skipped : u.d`.
     pub fn optional_chain(&mut self, skipped: Value, chain: impl FnOnce(&mut Self) -> Lowered) -> Lowered {
         let first_guard = self.chain_guards.len();
         let rest = chain(self);

@@ -1,4 +1,8 @@
 //! Lowers what happens on the way into a function, and the making of closures.
+//!
+//! ```text
+//! callee | this | parameters | `var`s, or else `arguments` and the rest | discard | coroutine | variables, temporaries
+//! ```
 
 use loopscope_grammar::ast::{self, FunctionKind, PatternKind, Span};
 
@@ -126,25 +130,36 @@ impl<'a> Lowering<'a> {
             return Vec::new();
         }
         self.cleared_end = self.temporaries(2);
+        let (arguments_slot, rest_slot) = (self.arguments_slot(), self.rest_slot());
         let has_callee = !self.is_strict && !self.scopes[self.scope].precedes_body;
-        let template =
-            wants_arguments.then(|| ArgumentsTemplate::new(self.vm, has_callee)).map(|(template, sample)| {
-                self.keep(sample);
-                template
-            });
-        let slot = self.cleared_end;
+        let template = wants_arguments.then(|| {
+            let (template, sample) = ArgumentsTemplate::new(self.vm, has_callee);
+            self.keep(sample);
+            template
+        });
         vec![self.apply(0, [], move |vm, frame, []| {
             let values = frame.slots(Frame::FIRST_ARGUMENT, vm.stack.top().argument_count() as usize);
             let arguments =
                 template.as_ref().map(|template| template.instantiate(vm, frame.get(Frame::CALLEE), values).into());
             let rest = wants_rest
                 .then(|| vm.unpinned_array(values.get(parameter_count as usize..).unwrap_or_default()).into());
-            frame.set(slot, arguments.unwrap_or_default());
-            frame.set(slot + 1, rest.unwrap_or_default());
+            frame.set(arguments_slot, arguments.unwrap_or_default());
+            frame.set(rest_slot, rest.unwrap_or_default());
             Ok(Value::UNDEFINED)
         })]
     }
 
+    /// Where the `arguments` object is first put, in a function that has one.
+    fn arguments_slot(&self) -> u32 {
+        self.cleared_end
+    }
+
+    /// The same for the array of a rest parameter.
+    pub fn rest_slot(&self) -> u32 {
+        self.cleared_end + 1
+    }
+
+    /// The steps that give the function's outermost variables their first values.
     fn prologue(&mut self, literal: Option<&'a ast::Function>, parameter_count: u32) -> Vec<Lowered> {
         let mut steps = Vec::new();
         if matches!(self.function.body, Body::Program) {
@@ -156,26 +171,22 @@ impl<'a> Lowering<'a> {
             steps.push(self.initialize_fields(Lowered::local(Frame::THIS)));
         }
         for (index, name) in self.parameter_names(literal).into_iter().enumerate() {
-            let (slot, element) =
-                (Frame::FIRST_ARGUMENT + index as u32, literal.map(|function| &function.parameters[index]));
-            let binding =
-                name.and_then(|name| self.used(name)).filter(|&id| self.scopes[id].kind == BindingKind::Parameter);
-            match (element.filter(|element| name.is_none() || element.initializer.is_some()), binding) {
-                (Some(element), _) => {
-                    steps.push(
-                        self.bind_element(element, Binder::Initialize, Origin::Unnamed, &mut |_| Lowered::local(slot)),
-                    )
-                }
-                (None, Some(id))
-                    if self.slots.get(&id).is_none_or(|&own| own >= Frame::FIRST_ARGUMENT + parameter_count) =>
-                {
-                    steps.push(self.initialize_binding(id, Lowered::local(slot)));
-                }
-                _ => {}
+            let slot = Frame::FIRST_ARGUMENT + index as u32;
+            if let Some(element) = literal.map(|function| &function.parameters[index])
+                && (name.is_none() || element.initializer.is_some())
+            {
+                let argument = &mut |_: &mut Self| Lowered::local(slot);
+                steps.push(self.bind_element(element, Binder::Initialize, Origin::Unnamed, argument));
+            } else if let Some(id) = name.and_then(|name| self.used(name))
+                && self.scopes[id].kind == BindingKind::Parameter
+                // It could not stay where it arrived.
+                && self.slots.get(&id).is_none_or(|&own| own >= Frame::FIRST_ARGUMENT + parameter_count)
+            {
+                steps.push(self.initialize_binding(id, Lowered::local(slot)));
             }
         }
         if let Some(rest) = literal.and_then(|function| function.rest.as_ref()) {
-            let slot = self.cleared_end + 1;
+            let slot = self.rest_slot();
             steps.push(self.bind(rest, Binder::Initialize, Origin::Unnamed, &mut |_| Lowered::local(slot)));
         }
         if self.scopes[self.scope].precedes_body {
@@ -194,7 +205,7 @@ impl<'a> Lowering<'a> {
                 (BindingKind::Hidden, NEW_TARGET) => Lowered::leaf(NewTarget),
                 (BindingKind::OwnName, _) => Lowered::local(Frame::CALLEE),
                 (BindingKind::Arguments, _) if self.function.maps_arguments => self.mapped_arguments(literal),
-                (BindingKind::Arguments, _) => Lowered::local(self.cleared_end),
+                (BindingKind::Arguments, _) => Lowered::local(self.arguments_slot()),
                 _ => continue,
             };
             steps.push(self.initialize_binding(id, value));
@@ -209,7 +220,7 @@ impl<'a> Lowering<'a> {
             Some(self.home(id))
         };
         let homes: Vec<_> = names.iter().enumerate().map(home).collect();
-        self.apply(0, [Lowered::local(self.cleared_end)], move |vm, frame, [plain]| {
+        self.apply(0, [Lowered::local(self.arguments_slot())], move |vm, frame, [plain]| {
             let variables = homes.iter().map(|home| home.as_ref().map(|home| home.variable(frame)));
             Ok(map_arguments(vm, plain.known_object(), variables).into())
         })
@@ -266,9 +277,10 @@ impl<'a> Lowering<'a> {
         self.sequence(steps.into_iter().chain([Lowered::local(slot)]))
     }
 
+    /// Calling a generator only saves its first `live` slots, and returns the generator object.
     fn start_generator(&mut self, live: u32) -> Lowered {
-        let (slot, create) =
-            (self.coroutine_slot, if self.function.is_async { async_generator::create } else { generator::create });
+        let slot = self.coroutine_slot;
+        let create = if self.function.is_async { async_generator::create } else { generator::create };
         self.apply(self.function.span.start, [], move |vm, frame, []| {
             let coroutine = vm.new_coroutine(frame, slot);
             coroutine.save(frame, live, 0, 0);

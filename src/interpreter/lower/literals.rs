@@ -8,7 +8,6 @@ use loopscope_grammar::ast::{
 use super::Lowering;
 use super::functions::Naming;
 use super::lowered::Lowered;
-use super::operators::unary_node;
 use crate::builtins::regexp;
 use crate::heap::{Attributes, Class, Integrity, Object, PropertyKey, Value};
 use crate::interpreter::nodes::*;
@@ -125,6 +124,7 @@ impl<'a> Lowering<'a> {
             }
         });
         let (values, effects) = self.parts(values);
+        // An object that starts empty usually gets a few properties later.
         let capacity = properties.len().min(MOST_PARTS) + if leading.is_empty() { 4 } else { 0 };
         (Lowered::new(Node::new(ObjectLiteral { values, shape, capacity }), effects), &properties[leading.len()..])
     }
@@ -143,13 +143,11 @@ impl<'a> Lowering<'a> {
             Property::Prototype(value) => {
                 let operands = [Lowered::local(object), self.expression(value)];
                 self.apply(position, operands, |vm, _, [object, prototype]| {
-                    let is_valid = prototype.is_object() || prototype.is_null();
-                    let verdict = if is_valid {
-                        vm.ordinary_set_prototype_of(object.known_object(), prototype.as_object())
-                    } else {
-                        Ok(())
-                    };
-                    vm.insist(verdict, object, None).map(|()| object)
+                    if prototype.is_object() || prototype.is_null() {
+                        let verdict = vm.ordinary_set_prototype_of(object.known_object(), prototype.as_object());
+                        vm.insist(verdict, object, None)?;
+                    }
+                    Ok(object)
                 })
             }
             Property::Spread(source) => {
@@ -172,11 +170,8 @@ impl<'a> Lowering<'a> {
         if let Some(key) = value.as_constant().and_then(PropertyKey::from_ready) {
             return Key::Known(key);
         }
-        let (slot, effects) = (self.temporary(), value.effects.clone());
-        let converted = Lowered::new(
-            unary_node(value, position, |vm, value| Ok(vm.to_property_key(value)?.to_compact_value())),
-            effects,
-        );
+        let slot = self.temporary();
+        let converted = value.unary(position, |vm, value| Ok(vm.to_property_key(value)?.to_compact_value()));
         steps.push(self.write_local(slot, converted));
         Key::InSlot(slot)
     }
@@ -209,18 +204,22 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn template(&mut self, template: &'a Template) -> Lowered {
+        enum Piece<'a> {
+            Text(&'a [u16]),
+            Substitution(&'a Expression),
+        }
         let mut texts = template.strings.iter().map(|string| string.cooked.as_deref().unwrap_or_default());
         if template.expressions.is_empty() {
             return Lowered::constant(self.string(texts.next().unwrap_or_default()));
         }
-        let substitutions = template.expressions.iter().map(Some).chain([None]);
-        let pieces = texts
-            .zip(substitutions)
-            .flat_map(|(text, next)| [(!text.is_empty()).then_some(Ok(text)), next.map(Err)])
-            .flatten();
+        let mut pieces = Vec::new();
+        for (index, text) in texts.enumerate() {
+            pieces.extend((!text.is_empty()).then_some(Piece::Text(text)));
+            pieces.extend(template.expressions.get(index).map(Piece::Substitution));
+        }
         let values = self.consecutive(pieces, |this, piece| match piece {
-            Ok(text) => Lowered::constant(this.string(text)),
-            Err(expression) => this.stringified(expression),
+            Piece::Text(text) => Lowered::constant(this.string(text)),
+            Piece::Substitution(expression) => this.stringified(expression),
         });
         let (parts, effects) = self.parts(values);
         Lowered::new(Node::new(Concatenation(parts)), effects)
@@ -231,8 +230,7 @@ impl<'a> Lowering<'a> {
         if matches!(expression.kind, E::String(_) | E::Template(_)) {
             return value;
         }
-        let effects = value.effects.clone();
-        Lowered::new(unary_node(value, expression.span.start, |vm, value| Ok(vm.to_string(value)?.into())), effects)
+        value.unary(expression.span.start, |vm, value| Ok(vm.to_string(value)?.into()))
     }
 
     /// The frozen array of strings that a tag gets, which is the same one each time.
@@ -250,11 +248,9 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn regexp(&mut self, literal: &RegExpLiteral, position: u32) -> Lowered {
-        let (pattern, flags, cache) = (
-            self.string(&literal.pattern),
-            self.keep(self.vm.heap.new_str(&literal.flags)),
-            regexp::LiteralCache::default(),
-        );
+        let pattern = self.string(&literal.pattern);
+        let flags = self.keep(self.vm.heap.new_str(&literal.flags));
+        let cache = regexp::LiteralCache::default();
         self.apply(position, [], move |vm, _, []| regexp::evaluate_literal(vm, pattern, flags, &cache))
     }
 }

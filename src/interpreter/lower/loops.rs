@@ -6,7 +6,7 @@ use loopscope_grammar::ast::{StatementKind as S, *};
 
 use super::Lowering;
 use super::builders::has_work;
-use super::lowered::{Lowered, fuse};
+use super::lowered::{Effects, Lowered, fuse};
 use super::patterns::{Binder, naming_of};
 use crate::heap::{ShapeId, Value};
 use crate::interpreter::nodes::*;
@@ -64,9 +64,9 @@ impl<'a> Lowering<'a> {
             (test, update) = (Lowered::constant(true), Lowered::undefined());
         }
         body.retain(has_work);
-        let effects = body.iter().fold(test.effects.clone().and(&update.effects), |sum, step| sum.and(&step.effects));
-        let (entries, body) =
-            (Entries::new(body.iter().map(|step| step.effects.points.clone())), self.list(body).into());
+        let effects = Effects::sum(body.iter().chain([&test, &update]));
+        let entries = Entries::new(body.iter().map(|step| step.effects.points.clone()));
+        let body = self.list(body).into();
         let node = fuse!(test in [Constant] => fuse!(update in [Constant, Update] => {
             Node::new(Loop { test, body, update, signals, tests_first, position, entries })
         }));
@@ -90,10 +90,13 @@ impl<'a> Lowering<'a> {
     }
 
     fn for_each(&mut self, each: &'a ForEach, signals: LoopSignals, start: u32) -> Lowered {
-        let (state, position) = (self.temporaries(3), each.subject.span.start);
+        let position = each.subject.span.start;
+        // For an iterator, or for the keys of a `for...in`.
+        let state = self.temporaries(3);
         let slots = IteratorSlots(state);
         // The subject sees the loop's own variables, uninitialised.
         let subject = self.in_scope(start, ScopeKind::Loop, |this, mut steps| {
+            // Old code may say `for (var key = 0 in object)`.
             if let Some(initializer) = &each.target.initializer {
                 let naming = naming_of(&each.target.target, each.target.span);
                 steps.push(this.bind(&each.target.target, Binder::Assign, Origin::Unnamed, &mut |this| {
@@ -118,13 +121,15 @@ impl<'a> Lowering<'a> {
     }
 
     fn each_round(&mut self, each: &'a ForEach, state: u32, signals: LoopSignals, start: u32) -> Lowered {
-        let (slots, position, spare_slot) = (IteratorSlots(state), each.subject.span.start, self.temporary());
+        let (slots, position) = (IteratorSlots(state), each.subject.span.start);
+        let spare_slot = self.temporary();
         let binder = if matches!(each.declaration, None | Some(VariableKind::Var)) {
             Binder::Assign
         } else {
             Binder::Initialize
         };
         self.in_scope(start, ScopeKind::Loop, |this, mut steps| {
+            // The step can write straight into the loop's variable, unless entering the scope would overwrite that.
             let own_slot =
                 this.own_slot(&each.target.target).filter(|_| binder == Binder::Initialize && steps.is_empty());
             let value_slot = own_slot.unwrap_or(spare_slot);
@@ -151,13 +156,11 @@ impl<'a> Lowering<'a> {
     }
 
     fn open_keys(&mut self, subject: Lowered, first_slot: u32, position: u32) -> Lowered {
-        let (effects, cached_keys) =
-            (subject.effects.clone(), self.keep(self.vm.heap.alloc(Cell::new(Value::UNDEFINED))));
+        let effects = subject.effects.clone();
+        let cached_keys = self.keep(self.vm.heap.alloc(Cell::new(Value::UNDEFINED)));
         let cached_for = Cell::new((ShapeId::NONE, 0));
-        Lowered::new(
-            Node::new(OpenKeys { subject: subject.into_input(), first_slot, cached_keys, cached_for, position }),
-            effects,
-        )
+        let node = OpenKeys { subject: subject.into_input(), first_slot, cached_keys, cached_for, position };
+        Lowered::new(Node::new(node), effects)
     }
 
     pub fn open_iterator(&mut self, iterable: Lowered, slots: IteratorSlots, origin: Origin, position: u32) -> Lowered {
@@ -166,7 +169,6 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn closing_iterator(&mut self, body: Lowered, slots: IteratorSlots, position: u32) -> Lowered {
-        let effects = body.effects.clone();
-        Lowered::new(Node::new(ClosingIterator { body: body.into_node(), slots, position }), effects)
+        body.wrap(|body| ClosingIterator { body, slots, position })
     }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::Lowering;
 use crate::heap::{Value, Variable};
 use crate::interpreter::nodes::*;
+use crate::runtime::{Completion, Vm};
 
 pub struct Lowered {
     pub form: Form,
@@ -16,10 +17,15 @@ pub enum Form {
     Local(Local),
     Constant(Constant),
     Captured(Captured),
+    /// A variable whose cell is known now.
     Fixed(ReadCell<Variable>),
-    Field(GetProperty<Local>),
-    Update(UpdateLocal),
+    /// A variable whose cell the closure has captured.
     Shared(ReadCell<Captured>),
+    /// `local.name`
+    Field(GetProperty<Local>),
+    /// `local++` and its kin.
+    Update(UpdateLocal),
+    /// `local = value`
     Assignment(WriteLocal<Node>),
     Node(Node),
 }
@@ -36,6 +42,10 @@ pub struct Effects {
 }
 
 impl Effects {
+    pub fn sum<'l>(parts: impl IntoIterator<Item = &'l Lowered>) -> Effects {
+        parts.into_iter().fold(Effects::default(), |sum, part| sum.and(&part.effects))
+    }
+
     pub fn writing(self, slot: u32) -> Effects {
         Effects { written: self.written | 1 << (slot % 64), ..self }
     }
@@ -59,7 +69,8 @@ impl Effects {
 }
 
 /// Binds `$name` to the node inside a `Lowered`: as its own type if its form is listed, and as a `Node` otherwise.
-/// The body is compiled once for each.
+/// The body is compiled once for each. So `fuse!(value in [Local] => Node::new(Not(value)))` makes a `Not<Local>` or a
+/// `Not<Node>`.
 macro_rules! fuse {
     ($name:ident in [$($form:ident),*] => $body:expr) => {
         match $name.form {
@@ -149,6 +160,17 @@ impl Lowered {
         }
     }
 
+    /// Puts it under a parent that has no other child and no effects of its own.
+    pub fn wrap<P: Evaluate>(self, parent: impl FnOnce(Node) -> P) -> Lowered {
+        Lowered::new(Node::new(parent(self.form.into_node())), self.effects)
+    }
+
+    /// Gives its value to `operation`.
+    pub fn unary(self, position: u32, operation: impl Fn(&mut Vm, Value) -> Completion<Value> + 'static) -> Lowered {
+        let operand = self;
+        Lowered::new(fuse!(operand in [Local] => Node::new(Unary { operand, position, operation })), operand.effects)
+    }
+
     pub fn into_node(self) -> Node {
         self.form.into_node()
     }
@@ -173,6 +195,7 @@ impl Lowering<'_> {
     ) -> Effects {
         let (mut later, mut to_save) = (Effects::default(), Vec::new());
         for child in children.into_iter().rev() {
+            // Evaluating a steady child again, at any later moment, gives the same value and does nothing else.
             let is_steady = match child.form {
                 Form::Local(local) => !later.may_write(local.0),
                 _ => child.copy().is_some(),

@@ -6,6 +6,9 @@
 //!
 //! Slots are handed out like a stack, and a call's window starts at the first free one. So a temporary must be taken
 //! *before* lowering whatever runs while it is in use.
+//!
+//! Start with `statements` and `expressions`, which dispatch on the syntax. They give a `Lowered` (see `lowered`), and
+//! put the larger ones together with the `builders`. `functions` lays out the frame around them.
 
 mod bindings;
 mod builders;
@@ -70,9 +73,12 @@ struct Lowering<'a> {
     script: &'a Script,
     scopes: &'a Scopes,
     function: &'a FunctionScope,
+    /// The innermost scope at the place being lowered.
     scope: ScopeId,
     is_strict: bool,
+    /// Where each variable that the frame holds, or holds the cell of, has been put.
     slots: FxHashMap<BindingId, u32>,
+    /// The first free slot. `frame_size` is the highest that it has been.
     next_slot: u32,
     frame_size: u32,
     /// The slots below this start as `undefined`.
@@ -82,9 +88,11 @@ struct Lowering<'a> {
     chain_guards: Vec<Lowered>,
     /// Where a script or `eval` keeps the value of its last statement.
     completion_slot: Option<u32>,
+    /// Zero in a function that cannot suspend.
     coroutine_slot: u32,
     /// Takes the results of statements, which nothing reads.
     discard_slot: u32,
+    /// The number for the next `yield` or `await`.
     next_point: u32,
     constants: Vec<Value>,
     inner_functions: Vec<Gc<Code>>,

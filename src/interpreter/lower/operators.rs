@@ -8,12 +8,12 @@ use super::lowered::{Effects, Form, Lowered, fuse};
 use super::patterns::{Binder, naming_of, origin_of};
 use super::places::Usage;
 use crate::heap::Value;
-use crate::interpreter::nodes::{self, *};
-use crate::runtime::{Completion, Vm};
+use crate::interpreter::nodes::*;
 
 /// A longer chain of operators keeps its running result in a slot, so that the tree stays shallow.
 const LONGEST_NESTED_CHAIN: usize = 32;
 
+/// Picks one of the nine instances of an operator's node.
 macro_rules! specialise {
     ($node:ident, $operator:ident, $left:ident, $right:ident, $position:ident) => {
         fuse!($left in [Local, Constant, Field] => fuse!($right in [Local, Constant, Field] => {
@@ -24,12 +24,12 @@ macro_rules! specialise {
 
 impl<'a> Lowering<'a> {
     pub fn binary_chain(&mut self, first: &'a Expression, rest: &'a [(B, Expression)]) -> Lowered {
-        let (mut value, rest) = match rest
-            .split_first()
-            .and_then(|((operator, second), rest)| Some((self.type_test(*operator, first, second)?, rest)))
+        let (mut value, rest) = if let [(operator, second), later @ ..] = rest
+            && let Some(test) = self.type_test(*operator, first, second)
         {
-            Some(tested) => tested,
-            None => (self.expression(first), rest),
+            (test, later)
+        } else {
+            (self.expression(first), rest)
         };
         let mut steps = Vec::new();
         let slot = (rest.len() > LONGEST_NESTED_CHAIN).then(|| self.temporary());
@@ -75,6 +75,7 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn binary(&mut self, operator: B, mut left: Lowered, mut right: Lowered, position: u32) -> Lowered {
+        // `x == null`, `x === "text"` and `x === undefined` need no general comparison.
         if let Some(expected) = equality_sense(operator) {
             if left.as_constant().is_some() {
                 std::mem::swap(&mut left, &mut right);
@@ -128,7 +129,9 @@ impl<'a> Lowering<'a> {
         let (value, constructor) = (self.touching_whole(value), self.touching_whole(constructor));
         let (test, prototype) =
             (MethodCache::new(self.vm.key("@@hasInstance")), ReadCache::new(self.vm.key("prototype"), position));
-        fuse!(value in [Local] => fuse!(constructor in [Constant] => Node::new(InstanceOf { value, constructor, test, prototype })))
+        fuse!(value in [Local] => fuse!(constructor in [Constant] => {
+            Node::new(InstanceOf { value, constructor, test, prototype })
+        }))
     }
 
     /// These operators are associative, so a long chain becomes a balanced tree.
@@ -154,26 +157,31 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn unary(&mut self, operator: UnaryOperator, operand: &'a Expression, position: u32) -> Lowered {
-        if operator == UnaryOperator::Delete {
-            return self.delete(operand);
-        }
-        let value =
-            if operator == UnaryOperator::Typeof { self.typeof_operand(operand) } else { self.expression(operand) };
-        let effects = value.effects.clone();
-        let node = match (operator, value.as_constant().and_then(Value::as_number)) {
-            (UnaryOperator::Minus, Some(number)) => return Lowered::constant(-number),
-            (UnaryOperator::Minus, None) => unary_node(value, position, negate),
-            (UnaryOperator::Plus, _) => unary_node(value, position, |vm, value| {
+        match operator {
+            UnaryOperator::Delete => self.delete(operand),
+            UnaryOperator::Typeof => {
+                self.typeof_operand(operand).unary(position, |vm, value| Ok(vm.static_value(value.type_name())))
+            }
+            UnaryOperator::Minus => {
+                let value = self.expression(operand);
+                match value.as_constant().and_then(Value::as_number) {
+                    Some(number) => Lowered::constant(-number),
+                    None => value.unary(position, negate),
+                }
+            }
+            UnaryOperator::Plus => self.expression(operand).unary(position, |vm, value| {
                 if value.is_number() { Ok(value) } else { vm.to_number(value).map(Value::from) }
             }),
-            (UnaryOperator::BitNot, _) => unary_node(value, position, invert),
-            (UnaryOperator::Typeof, _) => {
-                unary_node(value, position, |vm, value| Ok(vm.static_value(value.type_name())))
+            UnaryOperator::BitNot => self.expression(operand).unary(position, invert),
+            UnaryOperator::Not => {
+                let value = self.expression(operand);
+                Lowered::new(fuse!(value in [Local, Field] => Node::new(Not(value))), value.effects)
             }
-            (UnaryOperator::Not, _) => fuse!(value in [Local, Field] => Node::new(Not(value))),
-            (UnaryOperator::Void | UnaryOperator::Delete, _) => return self.sequence([value, Lowered::undefined()]),
-        };
-        Lowered::new(node, effects)
+            UnaryOperator::Void => {
+                let value = self.expression(operand);
+                self.sequence([value, Lowered::undefined()])
+            }
+        }
     }
 
     fn typeof_operand(&mut self, operand: &'a Expression) -> Lowered {
@@ -183,8 +191,9 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn update(&mut self, operator: UpdateOperator, is_prefix: bool, target: &'a Expression) -> Lowered {
-        let (step, position, old_slot) =
-            (if operator == UpdateOperator::Increment { 1 } else { -1 }, target.span.start, self.temporary());
+        let step = if operator == UpdateOperator::Increment { 1 } else { -1 };
+        let position = target.span.start;
+        let old_slot = self.temporary();
         let mut place = self.place(target, Usage::Twice);
         if let Some(slot) = self.assignable_slot(&place) {
             return Lowered {
@@ -194,11 +203,8 @@ impl<'a> Lowering<'a> {
         }
         let stored = self.store(&mut place, |this, place| {
             let operand = this.load(place);
-            let effects = operand.effects.clone();
-            Lowered::new(
-                fuse!(operand in [Fixed, Field] => Node::new(Stepped { operand, step, old_slot, position })),
-                effects,
-            )
+            let node = fuse!(operand in [Fixed, Field] => Node::new(Stepped { operand, step, old_slot, position }));
+            Lowered::new(node, operand.effects)
         });
         if is_prefix { stored } else { self.sequence([stored, Lowered::local(old_slot)]) }
     }
@@ -242,31 +248,5 @@ fn equality_sense(operator: B) -> Option<bool> {
         B::Equal | B::StrictEqual => Some(true),
         B::NotEqual | B::StrictNotEqual => Some(false),
         _ => None,
-    }
-}
-
-pub fn unary_node(
-    operand: Lowered,
-    position: u32,
-    operation: impl Fn(&mut Vm, Value) -> Completion<Value> + 'static,
-) -> Node {
-    fuse!(operand in [Local] => Node::new(nodes::Unary { operand, position, operation }))
-}
-
-#[inline(always)]
-fn negate(vm: &mut Vm, value: Value) -> Completion<Value> {
-    let numeric = if value.is_number() { value } else { vm.to_numeric(value)? };
-    match numeric.as_bigint() {
-        Some(bigint) => Ok(vm.new_bigint(-&*bigint)?.into()),
-        None => Ok((-vm.to_number(numeric)?).into()),
-    }
-}
-
-#[inline(always)]
-fn invert(vm: &mut Vm, value: Value) -> Completion<Value> {
-    let numeric = if value.is_number() { value } else { vm.to_numeric(value)? };
-    match numeric.as_bigint() {
-        Some(bigint) => Ok(vm.new_bigint(!&*bigint)?.into()),
-        None => Ok(Value::int(!vm.to_int32(numeric)?)),
     }
 }

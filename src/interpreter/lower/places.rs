@@ -1,4 +1,7 @@
 //! Places: the names and properties that can be read, assigned, called and deleted.
+//!
+//! A place is what the standard calls a reference, but it exists only while lowering. For `f().x += 1`, its first use
+//! evaluates `f()` and leaves the result in a slot, and its second use reads that slot.
 
 use loopscope_grammar::ast::{Expression, ExpressionKind as E, Member, MemberProperty, Pattern, PatternKind};
 
@@ -8,7 +11,7 @@ use super::lowered::{Effects, Form, Lowered, fuse};
 use crate::heap::{PropertyKey, Value};
 use crate::interpreter::nodes::*;
 use crate::interpreter::scopes::{BindingId, BindingKind, DYNAMIC, Resolution, ScopeKind};
-use crate::runtime::{Mode, Touch, Vm};
+use crate::runtime::{Mode, Touch};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Usage {
@@ -23,14 +26,18 @@ pub struct Place<'a> {
     pub kind: PlaceKind<'a>,
     /// What must be evaluated to find the place. After the first use, these only fetch the earlier results.
     operands: Vec<Lowered>,
+    /// What fetches those results, if it is to be used twice.
     repeats: Vec<Lowered>,
+    /// Where a failed read points in a stack trace.
     pub position: u32,
+    /// The same for a failed write.
     pub store_position: u32,
 }
 
 #[derive(Clone, Copy)]
 pub enum PlaceKind<'a> {
-    /// If it has an operand, that is the `with` or `eval` object that has the name, or `undefined` if none has.
+    /// Under `with` or beside a sloppy `eval` it has two operands: a search, and then the object that turned out to
+    /// have the name, which is `undefined` if none has. Otherwise it has none.
     Name { name: &'a str, binding: Option<BindingId>, usage: Usage },
     /// Its operand is the object.
     Property(PropertyKey),
@@ -83,7 +90,8 @@ impl<'a> Lowering<'a> {
         if dynamic.is_empty() {
             return new_place(kind, Vec::new(), Vec::new(), position);
         }
-        let (key, holder, this) = (self.key(name), self.temporary(), self.temporary());
+        let key = self.key(name);
+        let (holder, this) = (self.temporary(), self.temporary());
         let mut arms = Vec::new();
         for scope in dynamic {
             let (object, is_with) = (self.hidden(scope, DYNAMIC), self.scopes[scope].kind == ScopeKind::With);
@@ -112,6 +120,7 @@ impl<'a> Lowering<'a> {
         if member.optional {
             object = self.guard(object);
         }
+        // Taken now, since they are in use while the key is evaluated.
         let first_slot = if usage == Usage::Twice { self.temporaries(3) } else { 0 };
         let (key, position) = match &member.property {
             MemberProperty::Named(name) => {
@@ -132,24 +141,30 @@ impl<'a> Lowering<'a> {
 
     /// Makes an object, and perhaps a key and a base, leave their values in slots. Gives what fetches those again.
     fn share(&mut self, operands: &mut Vec<Lowered>, first_slot: u32, position: u32) -> Vec<Lowered> {
-        let effects = operands.iter().fold(Effects::default(), |sum, operand| sum.and(&operand.effects));
-        let (mut repeats, is_element): (Vec<Lowered>, _) = (Vec::new(), operands.len() == 2);
+        let effects = Effects::sum(&*operands);
+        let is_element = operands.len() == 2;
+        let mut repeats: Vec<Lowered> = Vec::new();
         for (slot, operand) in (first_slot..).zip(std::mem::take(operands)) {
             let is_key = is_element && slot > first_slot;
             let is_steady = match operand.form {
-                Form::Local(local) => !is_key && !effects.may_write(local.0),
-                _ => !is_key || operand.as_constant().is_some_and(|key| !key.is_object()),
+                // A key that is an object must be converted only once.
+                _ if is_key => operand.as_constant().is_some_and(|key| !key.is_object()),
+                Form::Local(local) => !effects.may_write(local.0),
+                _ => true,
             };
-            let repeat = operand.copy().filter(|_| is_steady);
-            operands.push(match (&repeat, repeats.first().and_then(Lowered::copy)) {
-                (Some(_), _) => operand,
-                (None, Some(object)) if is_key => {
-                    let (effects, object, key) = (operand.effects.clone().writing(slot), object.into_input(), operand);
-                    Lowered::new(fuse!(key in [Local] => Node::new(SharedKey { key, object, slot, position })), effects)
-                }
-                (None, _) => self.write_local(slot, operand),
+            if is_steady && let Some(copy) = operand.copy() {
+                operands.push(operand);
+                repeats.push(copy);
+                continue;
+            }
+            operands.push(if is_key && let Some(object) = repeats[0].copy() {
+                let (key, object) = (operand, object.into_input());
+                let node = fuse!(key in [Local] => Node::new(SharedKey { key, object, slot, position }));
+                Lowered::new(node, key.effects.writing(slot))
+            } else {
+                self.write_local(slot, operand)
             });
-            repeats.push(repeat.unwrap_or(Lowered::local(slot)));
+            repeats.push(Lowered::local(slot));
         }
         repeats
     }
@@ -162,11 +177,9 @@ impl<'a> Lowering<'a> {
 
     /// The prototype of a home object or a class, which are ordinary objects.
     pub fn prototype_of(&mut self, object: Lowered) -> Lowered {
-        let effects = object.effects.clone();
-        let prototype = |_: &mut Vm, object: Value| {
+        object.unary(0, |_, object| {
             Ok(object.as_object().and_then(|object| object.shape().prototype()).map_or(Value::NULL, Value::from))
-        };
-        Lowered::new(super::operators::unary_node(object, 0, prototype), effects)
+        })
     }
 
     pub fn load(&mut self, place: &mut Place<'a>) -> Lowered {
@@ -258,9 +271,9 @@ impl<'a> Lowering<'a> {
             return self.witnessed_read([object, key], position);
         }
         let effects = self.siblings([&mut object, &mut key]);
-        let node = fuse!(object in [Local, Constant, Captured, Fixed, Shared, Field] => fuse!(key in [Local, Constant, Update] => {
-            Node::new(GetElement { object, key, position })
-        }));
+        let node = fuse!(object in [Local, Constant, Captured, Fixed, Shared, Field] => {
+            fuse!(key in [Local, Constant, Update] => Node::new(GetElement { object, key, position }))
+        });
         Lowered::new(node, effects)
     }
 
@@ -275,11 +288,24 @@ impl<'a> Lowering<'a> {
         if self.vm.is_witnessed() {
             return self.witnessed_write([object, Lowered::constant(key.to_compact_value()), value], kind, position);
         }
-        let (effects, cache) = (self.siblings([&mut object, &mut value]), WriteCache::new(key, position, kind));
-        Lowered::new(
-            fuse!(object in [Local] => fuse!(value in [Local, Constant] => Node::new(SetProperty { object, value, cache }))),
-            effects,
-        )
+        let effects = self.siblings([&mut object, &mut value]);
+        let cache = WriteCache::new(key, position, kind);
+        let node = fuse!(object in [Local] => fuse!(value in [Local, Constant] => {
+            Node::new(SetProperty { object, value, cache })
+        }));
+        Lowered::new(node, effects)
+    }
+
+    fn set_element(&mut self, operands: [Lowered; 3], kind: WriteKind, position: u32) -> Lowered {
+        if self.vm.is_witnessed() {
+            return self.witnessed_write(operands, kind, position);
+        }
+        let [mut object, mut key, mut value] = operands;
+        let effects = self.siblings([&mut object, &mut key, &mut value]);
+        let node = fuse!(object in [Local, Constant, Field] => fuse!(key in [Local, Update] => {
+            fuse!(value in [Local, Constant] => Node::new(SetElement { object, key, value, kind, position }))
+        }));
+        Lowered::new(node, effects)
     }
 
     /// Assigns to a place. Its operands are evaluated before `value`, which may load from the same place.
@@ -288,8 +314,10 @@ impl<'a> Lowering<'a> {
         place: &mut Place<'a>,
         value: impl FnOnce(&mut Self, &mut Place<'a>) -> Lowered,
     ) -> Lowered {
-        let (mut operands, position, is_strict) = (place.take_operands(), place.store_position, self.is_strict);
-        let (mut value, kind) = (value(self, place), if is_strict { WriteKind::Strict } else { WriteKind::Sloppy });
+        let (position, is_strict) = (place.store_position, self.is_strict);
+        let kind = if is_strict { WriteKind::Strict } else { WriteKind::Sloppy };
+        let mut operands = place.take_operands();
+        let value = value(self, place);
         match place.kind {
             PlaceKind::Name { name, binding, .. } => {
                 let Some(holder) = operands.pop() else {
@@ -308,15 +336,8 @@ impl<'a> Lowering<'a> {
                 self.set_property(object, key, value, kind, position)
             }
             PlaceKind::Element => {
-                let [mut object, mut key] = array(operands);
-                if self.vm.is_witnessed() {
-                    return self.witnessed_write([object, key, value], kind, position);
-                }
-                let effects = self.siblings([&mut object, &mut key, &mut value]);
-                let node = fuse!(object in [Local, Constant, Field] => fuse!(key in [Local, Update] => fuse!(value in [Local, Constant] => {
-                    Node::new(SetElement { object, key, value, kind, position })
-                })));
-                Lowered::new(node, effects)
+                let [object, key] = array(operands);
+                self.set_element([object, key, value], kind, position)
             }
             PlaceKind::Super => {
                 operands.push(self.touching_anything(value));
@@ -324,8 +345,10 @@ impl<'a> Lowering<'a> {
                     let key = to_key_of(vm, base, key, position)?;
                     let Some(base) = base.as_object() else { return vm.assign(base, key, value, true).map(|()| value) };
                     let verdict = vm.try_set(base, key, value, this)?;
-                    vm.insist(verdict.or_else(|refusal| if is_strict { Err(refusal) } else { Ok(()) }), this, Some(key))
-                        .map(|()| value)
+                    if is_strict {
+                        vm.insist(verdict, this, Some(key))?;
+                    }
+                    Ok(value)
                 })
             }
             PlaceKind::Invalid => self.invalid_target(operands, position),
@@ -367,10 +390,8 @@ impl<'a> Lowering<'a> {
                 let key = self.key(name);
                 let variable = self.apply(position, [], move |vm, _, []| {
                     vm.touch(Touch::Anything);
-                    Ok((binding.is_none()
-                        && !vm.realm.lexicals.contains_key(&key)
-                        && vm.try_delete(vm.global(), key)?.is_ok())
-                    .into())
+                    let is_property = binding.is_none() && !vm.realm.lexicals.contains_key(&key);
+                    Ok((is_property && vm.try_delete(vm.global(), key)?.is_ok()).into())
                 });
                 let Some(holder) = operands.pop() else { return variable };
                 let property = self.delete_property([holder, Lowered::constant(key.to_compact_value())], position);

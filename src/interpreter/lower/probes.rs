@@ -46,7 +46,7 @@ impl<'a> Lowering<'a> {
         if !self.is_followed() || !is_notable {
             return lowered;
         }
-        wrap(lowered, |node| ExpressionProbe { expression: node, span: expression.span })
+        lowered.wrap(|node| ExpressionProbe { expression: node, span: expression.span })
     }
 
     pub fn probe_statement(&mut self, statement: &Statement) -> Option<Lowered> {
@@ -73,7 +73,7 @@ impl<'a> Lowering<'a> {
         if !self.is_followed() {
             return lowered;
         }
-        wrap(lowered, |node| LoopProbe { statement: node, head: self.head(statement) })
+        lowered.wrap(|node| LoopProbe { statement: node, head: self.head(statement) })
     }
 
     pub fn probe_round(&mut self, body: &Statement) -> Option<Lowered> {
@@ -86,7 +86,7 @@ impl<'a> Lowering<'a> {
         if variables.is_empty() {
             return closure;
         }
-        wrap(closure, |node| ClosureProbe { closure: node, variables: variables.into() })
+        closure.wrap(|node| ClosureProbe { closure: node, variables: variables.into() })
     }
 
     /// A statement without the statements inside it.
@@ -165,8 +165,4 @@ impl<'a> Lowering<'a> {
         let is_own = scopes[binding.scope].function == scopes[self.function.scope].function;
         Some(Visible { name: binding.name.clone(), binding: Some(id), is_own, whereabouts })
     }
-}
-
-fn wrap<P: Evaluate>(lowered: Lowered, probe: impl FnOnce(Node) -> P) -> Lowered {
-    Lowered::new(Node::new(probe(lowered.form.into_node())), lowered.effects)
 }

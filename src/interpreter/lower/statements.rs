@@ -3,20 +3,21 @@
 use loopscope_grammar::ast::{self, StatementKind as S, *};
 
 use super::functions::Naming;
-use super::lowered::{Lowered, fuse};
+use super::lowered::{Effects, Lowered, fuse};
 use super::patterns::{Binder, naming_of, origin_of};
 use super::{Lowering, Target, TargetKind};
 use crate::heap::Value;
-use crate::interpreter::nodes::{self, CaseTable, LoopSignals, Node};
+use crate::interpreter::nodes::{self, CaseTable, Evaluate, LoopSignals, Node};
 use crate::interpreter::scopes::{self, DEFAULT_EXPORT, DYNAMIC, ScopeKind};
 use crate::interpreter::subject::Origin;
 
-/// How many `if (...) return`s in a row are nested as conditionals. The rest send signals, which keeps the tree shallow.
+/// An `if (...) return` becomes a conditional only this near the end of its function, which keeps the tree shallow.
 const MOST_NESTED_RETURNS: usize = 24;
 const LARGEST_TABLE_CASE: i32 = 2048;
 
 impl<'a> Lowering<'a> {
     /// Lowers the end of a function so that it yields the result, with no signal for a `return` that is last anyway.
+    /// `if (a) return b; c(); return d` becomes `a ? b : (c(), d)`.
     pub fn returning(&mut self, statements: &'a [Statement]) -> Lowered {
         self.returning_after(Vec::new(), statements)
     }
@@ -69,11 +70,6 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    pub fn return_with(&mut self, value: Lowered) -> Lowered {
-        let effects = value.effects.clone();
-        Lowered::new(fuse!(value in [Local, Constant] => Node::new(nodes::Return(value))), effects)
-    }
-
     pub fn statement(&mut self, statement: &'a Statement) -> Lowered {
         let mut steps = Vec::new();
         self.append_statement(statement, &mut steps);
@@ -99,7 +95,7 @@ impl<'a> Lowering<'a> {
             S::Variables(variables) => this.append_variables(variables, steps),
             S::Function(function) => steps.extend(this.leak_block_function(function)),
             S::Class(class) => {
-                let name = class.name.as_ref().map_or(DEFAULT_EXPORT, |name| &name.name);
+                let name = scopes::declared_name(&class.name);
                 let value = this.class(class, Naming::Variable(scopes::function_name(name)));
                 steps.push(this.initialize(name, value));
             }
@@ -112,7 +108,8 @@ impl<'a> Lowering<'a> {
             }
             S::Return(value) => {
                 let value = this.return_value(value.as_ref());
-                steps.push(this.return_with(value));
+                let node = fuse!(value in [Local, Constant] => Node::new(nodes::Return(value)));
+                steps.push(Lowered::new(node, value.effects));
             }
             S::Throw(exception) => {
                 let exception = this.expression(exception);
@@ -126,6 +123,7 @@ impl<'a> Lowering<'a> {
         })
     }
 
+    /// The value of `eval("1; if (x) {}")` is `undefined`, and not 1.
     fn clear_completion(&mut self) -> Lowered {
         self.completion_slot.map_or_else(Lowered::undefined, |slot| self.write_local(slot, Lowered::undefined()))
     }
@@ -189,6 +187,7 @@ impl<'a> Lowering<'a> {
         self.jump_targets.iter().rev().find(is_named).expect("the parser has checked every jump").signals
     }
 
+    /// Lowers `body` as a statement that jumps can name. Its signals come from its depth, and start after `RETURN`.
     pub fn with_target<T>(
         &mut self,
         kind: TargetKind,
@@ -262,21 +261,9 @@ impl<'a> Lowering<'a> {
             self.append_statements(&case.body, &mut steps);
             bodies.push(self.steps(steps));
         }
-        let effects = labels
-            .iter()
-            .map(|(_, label)| label)
-            .chain(&bodies)
-            .fold(Default::default(), |sum: super::lowered::Effects, part| sum.and(&part.effects));
-        let switch = |selector: Node, bodies: Vec<Lowered>| {
-            Node::new(nodes::Switch { selector, cases: into_nodes(bodies), on_break })
-        };
+        let effects = Effects::sum(labels.iter().map(|(_, label)| label).chain(&bodies));
         let selector = match table {
-            Some(selector) if !effects.suspends() => {
-                return Lowered::new(
-                    Node::new(nodes::Switch { selector, cases: into_nodes(bodies), on_break }),
-                    effects,
-                );
-            }
+            Some(table) if !effects.suspends() => return Lowered::new(switch(table, bodies, on_break), effects),
             Some(table) => Lowered::leaf(table),
             None => {
                 let test = |(index, label)| {
@@ -287,8 +274,9 @@ impl<'a> Lowering<'a> {
             }
         };
         if !effects.suspends() {
-            return Lowered::new(switch(selector.into_node(), bodies), effects);
+            return Lowered::new(switch(selector.into_node(), bodies, on_break), effects);
         }
+        // A `Switch` cannot be resumed, so each case becomes `if (first <= index) body`.
         let mut steps = vec![self.write_local(slot, selector)];
         for (index, body) in (0..).zip(bodies) {
             let is_reached = self.test(Lowered::local(slot), true, move |first| first.as_int() <= Some(index));
@@ -313,14 +301,12 @@ impl<'a> Lowering<'a> {
             body = self.try_catch(body, slot, handler);
         }
         let Some(finalizer) = &attempt.finalizer else { return body };
-        let pending_slot = self.temporaries(3);
+        let (pending_slot, aside) = (self.temporaries(2), self.temporary());
         let mut finalizer = self.block(finalizer);
         // A finalizer's value counts only if it jumps out.
         if let Some(slot) = self.completion_slot {
-            let (save, restore) = (
-                self.write_local(pending_slot + 2, Lowered::local(slot)),
-                self.write_local(slot, Lowered::local(pending_slot + 2)),
-            );
+            let save = self.write_local(aside, Lowered::local(slot));
+            let restore = self.write_local(slot, Lowered::local(aside));
             let clear = self.clear_completion();
             finalizer = self.sequence([save, clear, finalizer, restore]);
         }
@@ -328,8 +314,8 @@ impl<'a> Lowering<'a> {
     }
 }
 
-fn into_nodes(steps: Vec<Lowered>) -> Box<[Node]> {
-    steps.into_iter().map(Lowered::into_node).collect()
+fn switch(selector: impl Evaluate, cases: Vec<Lowered>, on_break: Value) -> Node {
+    Node::new(nodes::Switch { selector, cases: cases.into_iter().map(Lowered::into_node).collect(), on_break })
 }
 
 fn always_leaves(statement: &Statement) -> bool {

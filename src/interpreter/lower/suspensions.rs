@@ -9,12 +9,8 @@ use crate::builtins::async_from_sync;
 use crate::heap::Value;
 use crate::interpreter::coroutine::{ResumptionKind, SuspensionKind};
 use crate::interpreter::nodes::*;
-use crate::runtime::{Completion, Vm};
+use crate::runtime::{Completion, Unwinding, Vm};
 use crate::stack::Frame;
-
-const fn kind_value(kind: ResumptionKind) -> Value {
-    Value::int(kind as i32)
-}
 
 impl<'a> Lowering<'a> {
     fn suspend(&mut self, kind: SuspensionKind, operand: Lowered, kind_slot: Option<u32>, position: u32) -> Lowered {
@@ -23,18 +19,9 @@ impl<'a> Lowering<'a> {
         let mut own = kind_slot.into_iter().fold(Effects::default(), Effects::writing);
         own.points = point..point + 1;
         let effects = own.and(&operand.effects);
-        Lowered::new(
-            Node::new(Suspend {
-                operand: operand.into_input(),
-                kind,
-                point,
-                coroutine_slot,
-                live_slots,
-                kind_slot,
-                position,
-            }),
-            effects,
-        )
+        let node =
+            Suspend { operand: operand.into_input(), kind, point, coroutine_slot, live_slots, kind_slot, position };
+        Lowered::new(Node::new(node), effects)
     }
 
     pub fn await_value(&mut self, value: Lowered, position: u32) -> Lowered {
@@ -54,18 +41,15 @@ impl<'a> Lowering<'a> {
         let value = self.await_value(value, position);
         let (received, kind_slot) = (self.temporary(), self.temporary());
         let yielded = self.yield_asynchronously(value, received, kind_slot, ResumptionKind::Throw, position);
-        let act =
-            self.apply(position, [Lowered::local(kind_slot), Lowered::local(received)], |vm, _, [kind, received]| {
-                vm.in_flight = received;
-                let kinds = [ResumptionKind::Throw, ResumptionKind::Return];
-                vm.take_resumption(
-                    kinds.into_iter().find(|&own| kind.is(kind_value(own))).unwrap_or(ResumptionKind::Next),
-                )
-            });
+        let operands = [Lowered::local(kind_slot), Lowered::local(received)];
+        let act = self.apply(position, operands, |vm, _, [kind, received]| {
+            vm.in_flight = received;
+            vm.take_resumption(ResumptionKind::from_value(kind))
+        });
         self.sequence([yielded, act])
     }
 
-    /// Leaves the resumption in two slots. The value of a `return()` is awaited, and if that fails it becomes `on_failure`.
+    /// Leaves the resumption in two slots. It awaits the value of a `return()`, whose failure becomes `on_failure`.
     fn yield_asynchronously(
         &mut self,
         value: Lowered,
@@ -77,18 +61,23 @@ impl<'a> Lowering<'a> {
         let yielded = self.suspend(SuspensionKind::Yield, value, Some(kind_slot), position);
         let yielded = self.write_local(received, yielded);
         let awaited = self.await_in_place(received, position);
-        let failed = self.write_local(kind_slot, Lowered::constant(kind_value(on_failure)));
-        let (is_return, awaited) =
-            (self.slot_is(kind_slot, kind_value(ResumptionKind::Return)), self.try_catch(awaited, received, failed));
+        let failed = self.write_local(kind_slot, Lowered::constant(on_failure.to_value()));
+        let is_return = self.slot_is(kind_slot, ResumptionKind::Return.to_value());
+        let awaited = self.try_catch(awaited, received, failed);
         let settled = self.when(is_return, awaited);
         self.sequence([yielded, settled])
     }
 
     /// `yield*`: passes each resumption on to another iterator, until that is done.
+    ///
+    /// ```js
+    /// while ((result = iterator[kind]?.(received)) && !result.done) [kind, received] = yield result;
+    /// ```
     pub fn delegate(&mut self, argument: &'a Expression, position: u32) -> Lowered {
-        let (iterable, is_async) = (self.expression(argument), self.function.is_async);
-        let (slots, received, kind_slot, result) =
-            (IteratorSlots(self.temporaries(2)), self.temporary(), self.temporary(), self.temporary());
+        let is_async = self.function.is_async;
+        let iterable = self.expression(argument);
+        let slots = IteratorSlots(self.temporaries(2));
+        let (received, kind_slot, result) = (self.temporary(), self.temporary(), self.temporary());
         let open = if is_async {
             self.open_async_iterator(iterable, slots, argument.span, position)
         } else {
@@ -98,17 +87,18 @@ impl<'a> Lowering<'a> {
         };
         let start = [
             self.write_local(received, Lowered::undefined()),
-            self.write_local(kind_slot, Lowered::constant(kind_value(ResumptionKind::Next))),
+            self.write_local(kind_slot, Lowered::constant(ResumptionKind::Next.to_value())),
         ];
         let (goes_on, pass_on) = if is_async {
             let forward = self
                 .apply(position, [], move |vm, frame, []| forward_resumption(vm, frame, slots, kind_slot, received));
-            let (forward, lacks_method) = (self.write_local(result, forward), self.slot_is(result, Value::HOLE));
+            let forward = self.write_local(result, forward);
+            let lacks_method = self.slot_is(result, Value::HOLE);
             let awaited = [self.await_in_place(result, position), self.result_field(result, "done", position)];
             let is_done = self.sequence(awaited);
             let has_ended = self.conditional(lacks_method, Lowered::constant(true), is_done);
-            let (goes_on, value) =
-                (self.test(has_ended, false, Value::is_truthy), self.result_field(result, "value", position));
+            let goes_on = self.test(has_ended, false, Value::is_truthy);
+            let value = self.result_field(result, "value", position);
             // The standard says `Throw` here too, but V8 goes on as if by `next(reason)`.
             let pass_on = self.yield_asynchronously(value, received, kind_slot, ResumptionKind::Next, position);
             (self.sequence([forward, goes_on]), pass_on)
@@ -125,17 +115,17 @@ impl<'a> Lowering<'a> {
         let rounds = self.with_target(TargetKind::Loop, Vec::new(), |this, signals| {
             this.repeat(LoopParts::new(goes_on, vec![pass_on]), signals, position)
         });
-        let (lacks_method, give_up) =
-            (self.slot_is(result, Value::HOLE), self.give_up_delegating(slots, received, kind_slot, position));
+        let lacks_method = self.slot_is(result, Value::HOLE);
+        let give_up = self.give_up_delegating(slots, received, kind_slot, position);
         let give_up = self.when(lacks_method, give_up);
         let value = self.result_field(result, "value", position);
         let finish = self.apply(position, [value, Lowered::local(kind_slot)], |vm, _, [value, kind]| {
-            vm.in_flight = value;
-            vm.take_resumption(if kind.is(kind_value(ResumptionKind::Return)) {
-                ResumptionKind::Return
+            // An iterator that has dealt with a `throw()` ends the `yield*` normally.
+            if kind.is(ResumptionKind::Return.to_value()) {
+                Err(vm.unwind(Unwinding::Return, value))
             } else {
-                ResumptionKind::Next
-            })
+                Ok(value)
+            }
         });
         self.sequence([open].into_iter().chain(start).chain([rounds, give_up, finish]))
     }
@@ -145,12 +135,11 @@ impl<'a> Lowering<'a> {
         let is_async = self.function.is_async;
         let value =
             if is_async { self.await_value(Lowered::local(received), position) } else { Lowered::local(received) };
-        let leave =
-            self.apply(position, [value], |vm, _, [value]| Err(vm.unwind(crate::runtime::Unwinding::Return, value)));
+        let leave = self.apply(position, [value], |vm, _, [value]| Err(vm.unwind(Unwinding::Return, value)));
         let close = self.close_iterator(slots, is_async, position);
         let fail = self.fail(position, |vm| vm.type_error("The iterator does not provide a 'throw' method"));
-        let (is_return, refuse) =
-            (self.slot_is(kind_slot, kind_value(ResumptionKind::Return)), self.sequence([close, fail]));
+        let is_return = self.slot_is(kind_slot, ResumptionKind::Return.to_value());
+        let refuse = self.sequence([close, fail]);
         self.conditional(is_return, leave, refuse)
     }
 
@@ -166,7 +155,8 @@ impl<'a> Lowering<'a> {
         settle.push(self.apply(position, [Lowered::local(result)], |vm, _, [result]| {
             vm.require_iterator_result(result).map(Value::from)
         }));
-        let (lacks_method, settle) = (self.slot_is(result, Value::HOLE), self.sequence(settle));
+        let lacks_method = self.slot_is(result, Value::HOLE);
+        let settle = self.sequence(settle);
         let settle = self.conditional(lacks_method, Lowered::undefined(), settle);
         self.sequence([call, settle])
     }
@@ -194,17 +184,17 @@ impl<'a> Lowering<'a> {
         })
     }
 
-    /// The slot after the iterator's two says whether the loop's body is running, which is when leaving must close it.
+    /// The test of a `for await`.
     pub fn step_async_iterator(&mut self, slots: IteratorSlots, value_slot: u32, position: u32) -> Lowered {
         let pending = self.apply(position, [], move |vm, frame, []| {
-            frame.set(slots.0 + 2, Value::FALSE);
-            vm.call(frame.get(slots.0 + 1), frame.get(slots.0), &[])
+            frame.set(in_body_slot(slots), Value::FALSE);
+            slots.call_next(vm, frame, &[])
         });
         let result = self.await_value(pending, position);
         self.apply(position, [result], move |vm, frame, [result]| {
             let value = vm.read_iterator_result(result)?;
             frame.set(value_slot, value.unwrap_or_default());
-            frame.set(slots.0 + 2, value.is_some().into());
+            frame.set(in_body_slot(slots), value.is_some().into());
             Ok(value.is_some().into())
         })
     }
@@ -213,15 +203,21 @@ impl<'a> Lowering<'a> {
         let (pending_slot, failure) = (self.temporaries(2), self.temporary());
         let close = self.close_iterator(slots, true, position);
         // An exception from the loop wins over one from closing.
-        let (was_throwing, rethrow) =
-            (self.slot_is(pending_slot, Value::int(PENDING_EXCEPTION)), self.throw(position, Lowered::local(failure)));
+        let was_throwing = self.slot_is(pending_slot, Value::int(PENDING_EXCEPTION));
+        let rethrow = self.throw(position, Lowered::local(failure));
         let handler = self.conditional(was_throwing, Lowered::undefined(), rethrow);
         let close = self.try_catch(close, failure, handler);
-        let finalizer = self.when(Lowered::local(slots.0 + 2), close);
+        let finalizer = self.when(Lowered::local(in_body_slot(slots)), close);
         self.try_finally(body, pending_slot, finalizer)
     }
 }
 
+/// Says whether the body of a `for await` is running, which is when leaving the loop must close the iterator.
+fn in_body_slot(slots: IteratorSlots) -> u32 {
+    slots.0 + 2
+}
+
+/// Calls the iterator's `next`, `throw` or `return`. Gives the hole if it lacks one of the last two.
 fn forward_resumption(
     vm: &mut Vm,
     frame: Frame,
@@ -229,17 +225,12 @@ fn forward_resumption(
     kind_slot: u32,
     received_slot: u32,
 ) -> Completion<Value> {
-    let (kind, received) = (frame.get(kind_slot), frame.get(received_slot));
-    if kind.is(kind_value(ResumptionKind::Next)) {
-        return vm.call(frame.get(slots.0 + 1), frame.get(slots.0), &[received]);
+    let received = &[frame.get(received_slot)];
+    match ResumptionKind::from_value(frame.get(kind_slot)) {
+        ResumptionKind::Next => slots.call_next(vm, frame, received),
+        ResumptionKind::Throw => call_iterator_method(vm, frame, slots, "throw", received),
+        ResumptionKind::Return => call_iterator_method(vm, frame, slots, "return", received),
     }
-    call_iterator_method(
-        vm,
-        frame,
-        slots,
-        if kind.is(kind_value(ResumptionKind::Throw)) { "throw" } else { "return" },
-        &[received],
-    )
 }
 
 /// The hole if the iterator lacks the method.

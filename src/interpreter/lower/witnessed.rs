@@ -31,8 +31,7 @@ impl Lowering<'_> {
         if !self.vm.is_witnessed() {
             return operand;
         }
-        let effects = operand.effects.clone();
-        Lowered::new(Node::new(Tell(operand.into_node(), tell)), effects)
+        operand.wrap(|operand| Tell(operand, tell))
     }
 
     /// `rest` is what runs once the variable is about to be used.

@@ -21,6 +21,7 @@ pub struct CallPlace {
     /// The slot at which the callee's frame starts.
     pub window: u32,
     pub position: u32,
+    /// For the message if it is not a function.
     pub callee: Span,
 }
 
@@ -50,6 +51,7 @@ impl<A: Arguments> Site<A> {
 }
 
 impl CallPlace {
+    /// A native, a bound function, a proxy, a class, or no function at all.
     #[inline(never)]
     fn call_other(&self, vm: &mut Vm, frame: Frame, count: u32) -> Completion<Value> {
         let window = frame.window(self.window);

@@ -77,6 +77,7 @@ impl Evaluate for Choice {
     }
 }
 
+/// A `return` that is not in tail position. See `Lowering::returning` for those that are.
 pub struct Return<V>(pub V);
 
 impl<V: Evaluate> Evaluate for Return<V> {
@@ -103,12 +104,14 @@ fn absorb(result: Value, signal: Value) -> Value {
     if result.is(signal) { Value::UNDEFINED } else { result }
 }
 
+/// A `break` or `continue` is just a `Constant` that holds one of these. Each level of nesting has its own pair.
 #[derive(Clone, Copy)]
 pub struct LoopSignals {
     pub on_break: Value,
     pub on_continue: Value,
 }
 
+/// Every kind of loop. A `while` has a constant for its `update`, and a `for...of` steps its iterator in its `test`.
 pub struct Loop<T, U> {
     pub test: T,
     pub body: Box<[Step]>,
@@ -116,6 +119,7 @@ pub struct Loop<T, U> {
     pub signals: LoopSignals,
     pub tests_first: bool,
     pub position: u32,
+    /// Where in the body a coroutine resumes.
     pub entries: Entries,
 }
 
@@ -134,6 +138,7 @@ impl<T: Evaluate, U: Evaluate> Evaluate for Loop<T, U> {
                 return Ok(absorb(signal, self.signals.on_break));
             }
             self.update.evaluate(vm, frame)?;
+            // The back edge, where the limits are checked and the collector may run.
             vm.tick_at(self.position)?;
             if !self.test.is_truthy(vm, frame)? {
                 return Ok(Value::UNDEFINED);

@@ -23,6 +23,13 @@ impl IteratorSlots {
         frame.get(self.0).as_object().filter(|_| !next.is_number()).map(|iterator| IteratorRecord { iterator, next })
     }
 
+    /// For `yield*` and `for await`, which always have an iterator object.
+    #[inline(always)]
+    pub fn call_next(self, vm: &mut Vm, frame: Frame, arguments: &[Value]) -> Completion<Value> {
+        vm.call(frame.get(self.0 + 1), frame.get(self.0), arguments)
+    }
+
+    /// The next value, or `None` at the end.
     #[inline(always)]
     pub fn step(self, vm: &mut Vm, frame: Frame, position: u32) -> Completion<Option<Value>> {
         if let (Some(array), Some(index)) = (frame.get(self.0).as_object(), frame.get(self.0 + 1).as_int())
@@ -65,6 +72,7 @@ impl IteratorSlots {
     }
 }
 
+/// Starts a `for...of` or an array pattern.
 pub struct OpenIterator {
     pub iterable: Input,
     pub slots: IteratorSlots,

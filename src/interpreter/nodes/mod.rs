@@ -2,6 +2,7 @@
 //!
 //! A node is written once, generic over its operands. Where an operand is a local variable, a constant or a property of
 //! a local, lowering picks the instance that has that operand inlined, so `i < n` is one call and not three.
+//! `loopscope inspect tree` shows the nodes of any program.
 //!
 //! A node that holds a value while something else may run keeps it in a slot, or uses [`Operand::evaluate_keeping`].
 //! Slow paths are cold, shared between instances, and note their position first, for the stack trace.
@@ -52,6 +53,7 @@ pub(super) trait Operand: Evaluate {
     }
 }
 
+/// Runs `body` with `value` as a root.
 #[inline(always)]
 pub(super) fn holding<T>(vm: &mut Vm, value: Value, body: impl FnOnce(&mut Vm) -> T) -> T {
     vm.roots.held.push(value);
@@ -122,7 +124,7 @@ fn evaluate_into(inputs: &[Input], vm: &mut Vm, frame: Frame, first: Frame) -> C
     Ok(())
 }
 
-/// Implements `Evaluate` for a node whose natural result is a `bool`.
+/// Implements `Evaluate` for a node whose natural result is a `bool`. The block is its `is_truthy`.
 macro_rules! condition {
     (impl[$($generics:tt)*] $node:ty, |$self:ident, $vm:ident, $frame:ident| $body:block) => {
         impl<$($generics)*> Evaluate for $node {

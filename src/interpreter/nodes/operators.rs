@@ -42,6 +42,7 @@ impl<O, L, R> Operands<O, L, R> {
     }
 }
 
+/// `+`, `*`, `&` and the like. It tries two integers, then two numbers, then everything else.
 pub struct Arithmetic<O, L, R>(pub Operands<O, L, R>);
 
 impl<O: Operator, L: Operand, R: Operand> Evaluate for Arithmetic<O, L, R> {
@@ -270,5 +271,25 @@ impl<X: Evaluate, F: Fn(&mut Vm, Value) -> Completion<Value> + 'static> Evaluate
         let value = self.operand.evaluate(vm, frame)?;
         vm.stack.set_position(self.position);
         (self.operation)(vm, value)
+    }
+}
+
+/// `-value`
+#[inline(always)]
+pub fn negate(vm: &mut Vm, value: Value) -> Completion<Value> {
+    let numeric = if value.is_number() { value } else { vm.to_numeric(value)? };
+    match numeric.as_bigint() {
+        Some(bigint) => Ok(vm.new_bigint(-&*bigint)?.into()),
+        None => Ok((-vm.to_number(numeric)?).into()),
+    }
+}
+
+/// `~value`
+#[inline(always)]
+pub fn invert(vm: &mut Vm, value: Value) -> Completion<Value> {
+    let numeric = if value.is_number() { value } else { vm.to_numeric(value)? };
+    match numeric.as_bigint() {
+        Some(bigint) => Ok(vm.new_bigint(!&*bigint)?.into()),
+        None => Ok(Value::int(!vm.to_int32(numeric)?)),
     }
 }

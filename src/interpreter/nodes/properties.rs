@@ -66,6 +66,7 @@ fn locate_data(vm: &mut Vm, object: Object, key: PropertyKey) -> Option<(Locatio
     contents.as_accessor().is_none().then_some((location, contents))
 }
 
+/// Any read at all: of a getter, a proxy, a primitive or a private name.
 #[inline(never)]
 pub fn read_slowly(vm: &mut Vm, target: Value, key: PropertyKey, position: u32) -> Completion<Value> {
     vm.stack.set_position(position);
@@ -164,6 +165,7 @@ pub enum WriteKind {
     Define,
 }
 
+/// Overwrites an own data property, or adds one. Only adding depends on the prototypes, and so on the epoch.
 pub struct WriteCache {
     store: Cell<Store>,
     key: PropertyKey,
@@ -211,6 +213,7 @@ impl WriteCache {
     }
 }
 
+/// Any write at all.
 #[inline(never)]
 pub fn write_slowly(
     vm: &mut Vm,
@@ -221,11 +224,15 @@ pub fn write_slowly(
     position: u32,
 ) -> Completion<Value> {
     vm.stack.set_position(position);
-    vm.scoped(|vm| match (kind, key.is_private(), vm.pin(target), vm.pin(value)) {
-        (WriteKind::Define, true, ..) => vm.add_private(target.known_object(), key, value, Attributes::DEFAULT),
-        (WriteKind::Define, false, ..) => vm.create_data_property(target.known_object(), key, value),
-        (_, true, ..) => vm.set_private(target, key, value),
-        (_, false, ..) => vm.assign(target, key, value, kind == WriteKind::Strict),
+    vm.scoped(|vm| {
+        vm.pin(target);
+        vm.pin(value);
+        match (kind, key.is_private()) {
+            (WriteKind::Define, true) => vm.add_private(target.known_object(), key, value, Attributes::DEFAULT),
+            (WriteKind::Define, false) => vm.create_data_property(target.known_object(), key, value),
+            (_, true) => vm.set_private(target, key, value),
+            (_, false) => vm.assign(target, key, value, kind == WriteKind::Strict),
+        }
     })?;
     Ok(value)
 }

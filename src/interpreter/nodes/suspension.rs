@@ -17,6 +17,7 @@ fn coroutine(frame: Frame, slot: u32) -> Instance<Coroutine> {
 pub struct Suspend {
     pub operand: Input,
     pub kind: SuspensionKind,
+    /// Its number among the suspension points of its function, from 1.
     pub point: u32,
     pub coroutine_slot: u32,
     /// How many of the frame's slots are in use here.
@@ -38,7 +39,7 @@ impl Evaluate for Suspend {
         }
         vm.resume_point = 0;
         let Some(slot) = self.kind_slot else { return vm.take_resumption(coroutine.resumption.get()) };
-        frame.set(slot, Value::int(coroutine.resumption.get() as i32));
+        frame.set(slot, coroutine.resumption.get().to_value());
         Ok(vm.in_flight)
     }
 }
@@ -49,6 +50,7 @@ pub struct Saved {
     /// The points inside the operand itself.
     pub points: Range<u32>,
     pub coroutine_slot: u32,
+    /// Which of the coroutine's saved operands it is.
     pub index: u32,
 }
 
@@ -84,6 +86,7 @@ impl Entries {
         Entries { first_point, steps: steps.into() }
     }
 
+    /// `None` unless a coroutine is on its way back down to a point in this list.
     #[inline(always)]
     pub(super) fn resumed_step(&self, vm: &Vm) -> Option<usize> {
         self.steps.get(vm.resume_point.wrapping_sub(self.first_point) as usize).map(|&step| step as usize)

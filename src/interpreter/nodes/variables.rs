@@ -105,6 +105,7 @@ impl Evaluate for CheckedLocal {
     }
 }
 
+/// Reads a variable that lives in a heap cell.
 pub struct ReadCell<L>(pub L, pub DeadZone);
 
 impl<L: Locate> Evaluate for ReadCell<L> {
@@ -168,6 +169,9 @@ impl<V: Evaluate> Evaluate for NewCell<V> {
 }
 
 /// A property of the global object, or a top-level `let`, `const` or `class` of a classic script.
+///
+/// It caches the first as a shape and a slot, and the second as a cell. Either is remembered only after an access has
+/// succeeded, so a hit needs no check for the dead zone, a constant or a read-only property.
 pub struct Global {
     key: PropertyKey,
     position: u32,

@@ -11,7 +11,9 @@ use super::*;
 /// How a name is used. For `arguments`, the milder uses cannot reveal whether it is tied to the parameters.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Access {
+    /// `name.length`
     Length,
+    /// `name[key]`, merely read.
     Element,
     Read,
     Write,
@@ -24,6 +26,7 @@ pub(super) struct Use<'a> {
     pub access: Access,
 }
 
+/// Uses wait in a list until the walk is over, since a name may be declared after it is used.
 pub(super) struct Collector<'a> {
     pub scopes: Scopes,
     pub uses: Vec<Use<'a>>,
@@ -34,11 +37,14 @@ pub(super) struct Collector<'a> {
     pub scope: ScopeId,
     pub function: FunctionId,
     pub is_strict: bool,
+    /// Whether the walk is inside a loop of the present function.
     pub in_loop: bool,
+    /// The first invalid regular expression. The grammar cannot check those, and this walk sees them all.
     error: Option<SyntaxError>,
 }
 
 impl Scopes {
+    /// `scopes` is empty, or holds those around a direct `eval`.
     pub(in crate::interpreter) fn analyse(
         program: &Program,
         setting: Setting,
@@ -66,7 +72,8 @@ impl Scopes {
 
 impl<'a> Collector<'a> {
     pub fn in_scope(&mut self, kind: ScopeKind, start: u32, body: impl FnOnce(&mut Self)) {
-        let (outer, id) = (self.scope, ScopeId(self.scopes.scopes.len() as u32));
+        let outer = self.scope;
+        let id = ScopeId(self.scopes.scopes.len() as u32);
         self.scopes.by_start.insert((start, kind), id);
         self.scopes.scopes.push(Scope {
             kind,
@@ -104,6 +111,7 @@ impl<'a> Collector<'a> {
         }
     }
 
+    /// Declares a `var` in the function around `from`. If that is outside this script, the name escapes as `kind`.
     pub fn declare_var(&mut self, from: ScopeId, name: &str, kind: BindingKind) {
         match self.scopes.var_scope(from).filter(|&scope| self.scopes[scope].function.is_some()) {
             Some(scope) => self.scopes.add_binding(scope, name, BindingKind::Var, 0),
@@ -143,18 +151,16 @@ impl<'a> Collector<'a> {
     }
 
     fn function_declaration(&mut self, function: &'a Arc<Function>) {
-        let (scope, start) = (self.scope, self.scopes[self.scope].start);
-        let name = function.name.as_ref().map_or(DEFAULT_EXPORT, |name| &name.name);
+        let scope = self.scope;
+        let start = self.scopes[scope].start;
+        let name = declared_name(&function.name);
         // Hoisted functions are made in turn, so one cannot copy another.
         self.declare(name, BindingKind::Function, start + 1);
         let id = self.function_literal(function, Receiver::default(), start, false);
         self.scopes[scope].functions.push((name.into(), id));
         let is_in_block = matches!(self.scopes[scope].kind, ScopeKind::Block | ScopeKind::Switch);
-        if let Some(name) = function
-            .name
-            .as_ref()
-            .filter(|_| is_in_block && !self.is_strict && !function.is_async && !function.is_generator)
-        {
+        let may_escape = is_in_block && !self.is_strict && !function.is_async && !function.is_generator;
+        if may_escape && let Some(name) = &function.name {
             self.block_functions.push((scope, &name.name, id));
         }
     }
@@ -173,6 +179,21 @@ impl<'a> Collector<'a> {
         });
     }
 
+    fn try_statement(&mut self, attempt: &'a Try) {
+        self.visit_block(&attempt.block);
+        if let Some(handler) = &attempt.handler {
+            self.in_scope(ScopeKind::Catch, handler.span.start, |this| {
+                if let Some(parameter) = &handler.parameter {
+                    let is_name = matches!(parameter.kind, PatternKind::Identifier(_));
+                    let kind = if is_name { BindingKind::CatchName } else { BindingKind::Let };
+                    this.declare_pattern(parameter, kind, parameter.span.end);
+                }
+                this.visit_block(&handler.body);
+            });
+        }
+        attempt.finalizer.iter().for_each(|finalizer| self.visit_block(finalizer));
+    }
+
     fn export(&mut self, export: &'a Export, end: u32) {
         match export {
             Export::Declaration(declaration) | Export::DefaultDeclaration(declaration) => match &declaration.kind {
@@ -180,10 +201,8 @@ impl<'a> Collector<'a> {
                     .declarators
                     .iter()
                     .for_each(|each| each.target.for_each_name(&mut |name, _| self.exports.push(name))),
-                S::Function(function) => {
-                    self.exports.push(function.name.as_ref().map_or(DEFAULT_EXPORT, |name| &name.name))
-                }
-                S::Class(class) => self.exports.push(class.name.as_ref().map_or(DEFAULT_EXPORT, |name| &name.name)),
+                S::Function(function) => self.exports.push(declared_name(&function.name)),
+                S::Class(class) => self.exports.push(declared_name(&class.name)),
                 _ => {}
             },
             Export::DefaultExpression(_) => {
@@ -225,10 +244,10 @@ impl<'a> Collector<'a> {
         self.note(THIS, position, Access::Read);
         if let Some((scope, receiver)) = self.scopes.receiver(self.scope)
             && let Some(name) = variable(receiver)
-        {
             // A class in between could hide the name, so find it from the method and capture it from here.
-            let binding = self.scopes.lookup(scope, name).binding;
-            binding.into_iter().for_each(|binding| self.scopes.use_binding(binding, self.scope, position));
+            && let Some(binding) = self.scopes.lookup(scope, name).binding
+        {
+            self.scopes.use_binding(binding, self.scope, position);
         }
     }
 
@@ -242,6 +261,7 @@ impl<'a> Collector<'a> {
     fn call(&mut self, call: &'a Call) {
         match &call.callee.kind {
             E::Super => self.note_super_call(call.callee.span.start),
+            // Called where it is written, and with no name by which to call it again.
             E::Function(function) if function.name.is_none() && !self.in_loop => {
                 let id = self.function_literal(function, Receiver::default(), function.span.start, false);
                 self.scopes[id].runs_once = true;
@@ -250,11 +270,13 @@ impl<'a> Collector<'a> {
         }
         if is_direct_eval(call) {
             self.direct_evals.push(self.scope);
-            let var_scope = self
-                .scopes
-                .var_scope(self.scope)
-                .filter(|&scope| !self.is_strict && self.scopes[scope].function.is_some());
-            var_scope.into_iter().for_each(|scope| self.scopes.make_dynamic(scope));
+            // A sloppy `eval` can add variables to the function around it.
+            if !self.is_strict
+                && let Some(scope) = self.scopes.var_scope(self.scope)
+                && self.scopes[scope].function.is_some()
+            {
+                self.scopes.make_dynamic(scope);
+            }
         }
         call.arguments.iter().for_each(|argument| self.visit_expression(&argument.value));
     }
@@ -294,11 +316,7 @@ impl<'a> Visit<'a> for Collector<'a> {
                 .for_each(|each| self.declarator(variables.kind, each, each.initializer.is_some(), each.span.end)),
             S::Function(function) => self.function_declaration(function),
             S::Class(class) => {
-                self.declare(
-                    class.name.as_ref().map_or(DEFAULT_EXPORT, |name| &name.name),
-                    BindingKind::Let,
-                    class.span.end,
-                );
+                self.declare(declared_name(&class.name), BindingKind::Let, class.span.end);
                 self.visit_class(class);
             }
             S::While { .. } | S::DoWhile { .. } => self.repeatedly(|this| visit::walk_statement(this, statement)),
@@ -315,23 +333,7 @@ impl<'a> Visit<'a> for Collector<'a> {
                     }
                 });
             }
-            S::Try(attempt) => {
-                self.visit_block(&attempt.block);
-                if let Some(handler) = &attempt.handler {
-                    self.in_scope(ScopeKind::Catch, handler.span.start, |this| {
-                        if let Some(parameter) = &handler.parameter {
-                            let is_name = matches!(parameter.kind, PatternKind::Identifier(_));
-                            this.declare_pattern(
-                                parameter,
-                                if is_name { BindingKind::CatchName } else { BindingKind::Let },
-                                parameter.span.end,
-                            );
-                        }
-                        this.visit_block(&handler.body);
-                    });
-                }
-                attempt.finalizer.iter().for_each(|finalizer| self.visit_block(finalizer));
-            }
+            S::Try(attempt) => self.try_statement(attempt),
             S::With { object, body } => {
                 self.visit_expression(object);
                 self.in_scope(ScopeKind::With, start, |this| {
@@ -364,14 +366,14 @@ impl<'a> Visit<'a> for Collector<'a> {
             E::Identifier(name) => self.note(name, span.start, Access::Read),
             E::This => self.note(THIS, span.start, Access::Read),
             E::NewTarget => self.note(NEW_TARGET, span.start, Access::Read),
-            E::Member(member) => self.member(
-                member,
-                match &member.property {
+            E::Member(member) => {
+                let access = match &member.property {
                     MemberProperty::Named(name) if name.name == "length" => Access::Length,
                     MemberProperty::Computed { .. } => Access::Element,
                     _ => Access::Read,
-                },
-            ),
+                };
+                self.member(member, access);
+            }
             E::Call(call) => self.call(call),
             E::TaggedTemplate { tag, template } => {
                 self.reference(tag, Access::Read);
@@ -390,6 +392,7 @@ impl<'a> Visit<'a> for Collector<'a> {
                 }
             }
             kind => {
+                // This is how a top level turns out to be async.
                 self.scopes[self.function].is_async |= matches!(kind, E::Await(_));
                 visit::walk_expression(self, expression);
             }
@@ -406,13 +409,10 @@ impl<'a> Visit<'a> for Collector<'a> {
 
     fn visit_function(&mut self, function: &'a Arc<Function>) {
         let is_method = !matches!(function.kind, FunctionKind::Normal | FunctionKind::Arrow);
+        let receiver = Receiver { home: is_method.then_some(HOME), ..Receiver::default() };
+        // What `new Function` makes is called `anonymous`, but cannot use that name.
         let binds_name = self.scopes.setting != Setting::DynamicFunction || self.function != FunctionId::TOP;
-        self.function_literal(
-            function,
-            Receiver { home: is_method.then_some(HOME), ..Receiver::default() },
-            function.span.start,
-            binds_name,
-        );
+        self.function_literal(function, receiver, function.span.start, binds_name);
     }
 
     fn visit_class(&mut self, class: &'a Arc<ast::Class>) {

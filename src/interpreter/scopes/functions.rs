@@ -48,8 +48,8 @@ impl<'a> Collector<'a> {
         created_at: u32,
         walk: impl FnOnce(&mut Self),
     ) -> FunctionId {
-        let (id, outer) =
-            (FunctionId(self.scopes.functions.len() as u32), (self.function, self.is_strict, self.in_loop));
+        let id = FunctionId(self.scopes.functions.len() as u32);
+        let outer = (self.function, self.is_strict, self.in_loop);
         let literal = if let Body::Function(function) = &body { Some(function.clone()) } else { None };
         self.is_strict |= literal.as_ref().is_some_and(|function| function.has_use_strict);
         self.scopes.functions.push(FunctionScope {
@@ -75,6 +75,7 @@ impl<'a> Collector<'a> {
 
     fn declare_receiver(&mut self, receiver: Receiver) {
         self.scopes[self.scope].receiver = Some(receiver);
+        // No offset is sure to come after `super()`.
         self.declare(THIS, BindingKind::Hidden, if receiver.is_derived_constructor { u32::MAX } else { 0 });
         self.declare(NEW_TARGET, BindingKind::Hidden, 0);
         if receiver.is_derived_constructor || receiver.has_fields {
@@ -82,6 +83,7 @@ impl<'a> Collector<'a> {
         }
     }
 
+    /// `created_at` is earlier than the function itself if it is hoisted. `binds_name` is for a named expression.
     pub fn function_literal(
         &mut self,
         function: &'a Arc<Function>,
@@ -89,42 +91,40 @@ impl<'a> Collector<'a> {
         created_at: u32,
         binds_name: bool,
     ) -> FunctionId {
-        self.in_function(
-            Body::Function(function.clone()),
-            function.span,
-            function.kind,
-            ScopeKind::Function,
-            created_at,
-            |this| {
-                function
-                    .name
-                    .iter()
-                    .filter(|_| binds_name)
-                    .for_each(|name| this.declare(&name.name, BindingKind::OwnName, 0));
-                if function.kind != FunctionKind::Arrow {
-                    this.declare_receiver(receiver);
-                    this.declare(ARGUMENTS, BindingKind::Arguments, 0);
-                }
-                let (is_simple, mut end) = (has_simple_parameters(function), function.span.start);
-                for parameter in &function.parameters {
-                    end = parameter.span.end;
-                    this.declare_pattern(&parameter.target, BindingKind::Parameter, if is_simple { 0 } else { end });
-                    parameter.initializer.iter().for_each(|initializer| this.visit_expression(initializer));
-                }
-                if let Some(rest) = &function.rest {
-                    end = rest.span.end;
-                    this.declare_pattern(rest, BindingKind::Parameter, end);
-                }
-                if is_simple {
-                    return visit::walk_statements(this, &function.body);
-                }
-                this.scopes[this.scope].precedes_body = true;
-                this.in_scope(ScopeKind::Body, function.span.start, |this| {
-                    this.scopes[this.scope].start = end;
-                    visit::walk_statements(this, &function.body);
-                });
-            },
-        )
+        let body = Body::Function(function.clone());
+        self.in_function(body, function.span, function.kind, ScopeKind::Function, created_at, |this| {
+            if binds_name && let Some(name) = &function.name {
+                this.declare(&name.name, BindingKind::OwnName, 0);
+            }
+            if function.kind != FunctionKind::Arrow {
+                this.declare_receiver(receiver);
+                this.declare(ARGUMENTS, BindingKind::Arguments, 0);
+            }
+            this.parameters_and_body(function);
+        })
+    }
+
+    fn parameters_and_body(&mut self, function: &'a Function) {
+        let is_simple = has_simple_parameters(function);
+        let mut end = function.span.start;
+        for parameter in &function.parameters {
+            end = parameter.span.end;
+            self.declare_pattern(&parameter.target, BindingKind::Parameter, if is_simple { 0 } else { end });
+            parameter.initializer.iter().for_each(|initializer| self.visit_expression(initializer));
+        }
+        if let Some(rest) = &function.rest {
+            end = rest.span.end;
+            self.declare_pattern(rest, BindingKind::Parameter, end);
+        }
+        if is_simple {
+            return visit::walk_statements(self, &function.body);
+        }
+        // A default must not see the body's variables, so those get a scope of their own.
+        self.scopes[self.scope].precedes_body = true;
+        self.in_scope(ScopeKind::Body, function.span.start, |this| {
+            this.scopes[this.scope].start = end;
+            visit::walk_statements(this, &function.body);
+        });
     }
 
     pub fn class(&mut self, class: &'a Arc<ast::Class>) {
@@ -152,27 +152,9 @@ impl<'a> Collector<'a> {
         };
         let has_fields = deferred(false).next().is_some();
         let receiver = Receiver { is_derived_constructor: class.heritage.is_some(), has_fields, ..method_of(false) };
-        if let Some(constructor) = &class.constructor {
-            self.function_literal(constructor, receiver, start, false);
-        } else {
-            let kind = if receiver.is_derived_constructor {
-                FunctionKind::DerivedConstructor
-            } else {
-                FunctionKind::BaseConstructor
-            };
-            self.in_function(
-                Body::DefaultConstructor(class.clone()),
-                class.span,
-                kind,
-                ScopeKind::Function,
-                start,
-                |this| {
-                    this.declare_receiver(receiver);
-                    if receiver.is_derived_constructor {
-                        this.note_super_call(start);
-                    }
-                },
-            );
+        match &class.constructor {
+            Some(constructor) => _ = self.function_literal(constructor, receiver, start, false),
+            None => self.default_constructor(class, receiver),
         }
 
         let class_scope = self.scope;
@@ -190,6 +172,19 @@ impl<'a> Collector<'a> {
         }
     }
 
+    fn default_constructor(&mut self, class: &Arc<ast::Class>, receiver: Receiver) {
+        let is_derived = receiver.is_derived_constructor;
+        let kind = if is_derived { FunctionKind::DerivedConstructor } else { FunctionKind::BaseConstructor };
+        let body = Body::DefaultConstructor(class.clone());
+        self.in_function(body, class.span, kind, ScopeKind::Function, class.span.start, |this| {
+            this.declare_receiver(receiver);
+            if is_derived {
+                this.note_super_call(class.span.start);
+            }
+        });
+    }
+
+    /// A private method or a computed key is made once, with the class, and waits in a variable of the class's scope.
     fn deferred_member(&mut self, class_scope: ScopeId, member: &'a ClassMember) {
         let (key, is_saved) = match &member.kind {
             ClassMemberKind::StaticBlock(block) => {

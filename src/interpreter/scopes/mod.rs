@@ -1,5 +1,15 @@
 //! Scope analysis: which declaration each name means, and where each variable lives.
 //!
+//! ```js
+//! let total = 0;                  // Fixed: a closure uses it, and there will only ever be one
+//! function counter(step) {        // Slot:  it never changes, so the arrow takes a copy
+//!   let count = 0;                // Cell:  the arrow changes it, and each call makes another
+//!   return () => total += count += step;
+//! }
+//! ```
+//!
+//! `loopscope inspect scopes` shows this for any program.
+//!
 //! `collect` walks the tree and notes declarations and uses. `resolve` then matches them up. `this`, a method's home
 //! object and a class's private names are variables too, under names that no program can spell, so closures and `eval`
 //! reach them in the same way as any other.
@@ -12,7 +22,7 @@ use std::ops::{Index, IndexMut};
 use std::sync::{Arc, OnceLock};
 
 use indexmap::{IndexMap, IndexSet};
-use loopscope_grammar::ast::{Class, Function, FunctionKind, Name, Span};
+use loopscope_grammar::ast::{Class, Function, FunctionKind, Identifier, Name, Span};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub(super) use collect::is_direct_eval;
@@ -36,6 +46,11 @@ pub(super) fn member_variable(member: Span) -> Name {
     format!("<member {}>", member.start).into()
 }
 
+/// The variable that a function or class declaration makes.
+pub(super) fn declared_name(name: &Option<Identifier>) -> &str {
+    name.as_ref().map_or(DEFAULT_EXPORT, |name| &name.name)
+}
+
 /// The `name` of a function that is declared as, or assigned to, this variable.
 pub(super) fn function_name(variable: &str) -> &str {
     if variable == DEFAULT_EXPORT { "default" } else { variable }
@@ -47,12 +62,14 @@ pub enum Setting {
     #[default]
     Classic,
     Module,
+    /// The body of a function with these parameters, as a CommonJS file is.
     FunctionBody(&'static [&'static str]),
     Eval,
     /// The text that `new Function` puts together.
     DynamicFunction,
 }
 
+/// The result of the analysis. Its three lists refer to each other by index, and it can be indexed by any of the ids.
 #[derive(Default)]
 pub struct Scopes {
     pub setting: Setting,
@@ -63,6 +80,7 @@ pub struct Scopes {
     pub escaping: Vec<(Name, BindingKind)>,
     /// Whether `this` is `undefined` outside every function, as in a module.
     pub lacks_global_this: bool,
+    /// How lowering finds the scope of a piece of syntax.
     by_start: FxHashMap<(u32, ScopeKind), ScopeId>,
     /// Uses from inner functions. They become captures once storage has been chosen.
     crossings: Vec<(FunctionId, BindingId)>,
@@ -75,6 +93,7 @@ pub enum ScopeKind {
     Top,
     /// A function's parameters, and also its body unless the parameters are more than plain names.
     Function,
+    /// The body of a function whose parameters are more than plain names.
     Body,
     Block,
     Switch,
@@ -82,8 +101,11 @@ pub enum ScopeKind {
     Catch,
     With,
     Class,
+    /// An object literal that has methods, for their `HOME`.
     Object,
+    /// The function that initialises a class's instance fields.
     Fields,
+    /// The same for its static fields and blocks.
     Statics,
     StaticBlock,
 }
@@ -98,6 +120,7 @@ pub struct Scope {
     pub names: IndexMap<Name, BindingId, FxBuildHasher>,
     /// The function declarations that are made on entry.
     pub functions: Vec<(Name, FunctionId)>,
+    /// Whether a `var` inside it stops here.
     pub holds_vars: bool,
     /// Whether it holds parameters only, and a `Body` scope follows.
     pub precedes_body: bool,
@@ -161,7 +184,9 @@ pub struct Binding {
     pub scope: ScopeId,
     pub storage: Storage,
     pub is_used: bool,
+    /// Whether anything but its own function can reach it: a closure, an `eval` or an importer.
     pub is_captured: bool,
+    /// Whether it may change after its initialisation.
     pub is_reassigned: bool,
     /// Whether some use may come before its initialisation.
     pub is_used_early: bool,
@@ -184,6 +209,7 @@ pub struct FunctionScope {
     pub span: Span,
     pub kind: FunctionKind,
     pub scope: ScopeId,
+    /// What each of its closures copies when it is made: a `Slot` variable's value, or a `Cell` variable's cell.
     pub captures: IndexSet<BindingId, FxBuildHasher>,
     pub is_strict: bool,
     pub is_async: bool,
@@ -195,8 +221,8 @@ pub struct FunctionScope {
     parent: Option<FunctionId>,
     /// The offset in its parent at which its closure is made.
     created_at: u32,
-    /// Whether it is a top level, or is called where it is written by code that itself runs once. Its variables can then
-    /// be `Fixed`, so no program may ever get hold of its closure.
+    /// Whether it is a top level, or is called where it is written by code that itself runs once. Its variables can
+    /// then be `Fixed`, so no program may ever get hold of its closure.
     pub runs_once: bool,
 }
 
@@ -266,15 +292,16 @@ impl Scopes {
         std::iter::successors(Some(scope), |&scope| self[scope].parent)
     }
 
+    /// Resolves a name as code in `scope` sees it.
     pub(super) fn lookup(&self, scope: ScopeId, name: &str) -> Resolution {
-        let (mut dynamic, is_spellable) =
-            (Vec::new(), name != THIS && name != NEW_TARGET && !name.starts_with(['<', '#', '*']));
+        // No object can hide a variable of our own making.
+        let is_spellable = name != THIS && name != NEW_TARGET && !name.starts_with(['<', '#', '*']);
+        let mut dynamic = Vec::new();
         for scope in self.chain(scope) {
             let binding = self[scope].names.get(name).copied();
-            if self[scope].is_dynamic
-                && is_spellable
-                && binding.is_none_or(|binding| self[binding].kind == BindingKind::OwnName)
-            {
+            // A function's own name is really just outside its scope, so what an `eval` declares there hides it.
+            let is_declared_here = binding.is_some_and(|binding| self[binding].kind != BindingKind::OwnName);
+            if self[scope].is_dynamic && is_spellable && !is_declared_here {
                 dynamic.push(scope);
             }
             if binding.is_some() {
@@ -297,6 +324,7 @@ impl Scopes {
     /// Whether code of the binding's own function, at `position`, may find it uninitialised.
     pub(super) fn may_be_early(&self, binding: BindingId, position: u32) -> bool {
         let binding = &self[binding];
+        // A `switch` can jump over a declaration.
         position < binding.ready_at
             || self[binding.scope].kind == ScopeKind::Switch && binding.kind != BindingKind::Function
     }
@@ -325,6 +353,7 @@ impl Scopes {
     /// A copy of the scopes around a direct `eval`, whose bindings are numbered as `visible_bindings` lists them.
     pub(super) fn seen_from(&self, scope: ScopeId) -> Scopes {
         let mut outside = Scopes { lacks_global_this: self.lacks_global_this, ..Scopes::default() };
+        // Leaving out the `eval`s that declare nothing keeps a recursion through `eval` from growing the chain.
         let is_idle_eval = |scope: &Scope| {
             scope.kind == ScopeKind::Top && scope.parent.is_some() && scope.names.is_empty() && !scope.is_dynamic
         };
@@ -340,9 +369,8 @@ impl Scopes {
         }
         outside
     }
-}
 
-impl Scopes {
+    /// The offset at which the class with this scope ends.
     pub(super) fn end_of_class(&self, scope: ScopeId) -> u32 {
         self[self[scope].names[CONSTRUCTOR]].ready_at
     }

@@ -2,36 +2,33 @@
 
 use rustc_hash::FxHashSet;
 
-use super::collect::{Access, Collector};
+use super::collect::{Access, Collector, Use};
 use super::functions::has_simple_parameters;
 use super::*;
+
+/// For each `arguments` that is used, its most revealing use.
+type ArgumentsUses = FxHashMap<BindingId, Access>;
 
 impl Collector<'_> {
     pub fn resolve(mut self) -> Scopes {
         self.hoist_block_functions();
         let Collector { mut scopes, uses, direct_evals, exports, .. } = self;
-        let mut arguments_access = FxHashMap::default();
-        let mut note = |scopes: &mut Scopes, binding: BindingId, scope: ScopeId, position: u32, access: Access| {
-            scopes.use_binding(binding, scope, position);
-            scopes[binding].is_reassigned |= access == Access::Write;
-            if scopes[binding].kind == BindingKind::Arguments {
-                arguments_access
-                    .entry(binding)
-                    .and_modify(|worst: &mut Access| *worst = access.max(*worst))
-                    .or_insert(access);
-            }
-        };
+        let mut arguments_uses = ArgumentsUses::default();
         for used in uses {
             let Resolution { dynamic, binding } = scopes.lookup(used.scope, used.name);
             for scope in dynamic {
-                let object = scopes[scope].names[DYNAMIC];
-                note(&mut scopes, object, used.scope, used.position, Access::Read);
+                scopes.use_binding(scopes[scope].names[DYNAMIC], used.scope, used.position);
             }
-            binding.into_iter().for_each(|binding| note(&mut scopes, binding, used.scope, used.position, used.access));
+            if let Some(binding) = binding {
+                scopes.use_binding(binding, used.scope, used.position);
+                scopes.note_access(binding, used.access, &mut arguments_uses);
+            }
         }
+        // An `eval` may do anything to whatever it can see, at any time.
         for scope in direct_evals.into_iter().collect::<FxHashSet<_>>() {
             for binding in scopes.visible_bindings(scope) {
-                note(&mut scopes, binding, scope, 0, Access::Write);
+                scopes.use_binding(binding, scope, 0);
+                scopes.note_access(binding, Access::Write, &mut arguments_uses);
                 scopes[binding].is_captured = true;
             }
         }
@@ -41,7 +38,7 @@ impl Collector<'_> {
             (scopes[binding].is_used, scopes[binding].is_captured) = (true, true);
         }
         scopes.share_parameters_with_body();
-        arguments_access.into_iter().for_each(|(binding, access)| scopes.map_arguments(binding, access));
+        arguments_uses.into_iter().for_each(|(binding, access)| scopes.map_arguments(binding, access));
         scopes.choose_storage();
         for index in 0..scopes.crossings.len() {
             let (function, binding) = scopes.crossings[index];
@@ -57,15 +54,16 @@ impl Collector<'_> {
         for (block, name, function) in std::mem::take(&mut self.block_functions) {
             let Some(outer) = self.scopes[block].parent else { continue };
             let owner = self.scopes[self.scopes[block].function.unwrap_or(FunctionId::TOP)].scope;
-            let is_taken =
+            let is_parameter =
                 self.scopes[owner].names.get(name).is_some_and(|&own| self.scopes[own].kind == BindingKind::Parameter);
             let is_global_lexical = self.scopes.var_scope(outer).is_none() && global_lexicals.contains(name);
-            if !is_taken && !is_global_lexical && !self.scopes.blocks_var(outer, name) {
+            if !is_parameter && !is_global_lexical && !self.scopes.blocks_var(outer, name) {
                 self.declare_var(outer, name, BindingKind::BlockFunction);
                 self.scopes[function].escapes_block = true;
-                self.uses.push(collect::Use { scope: block, name, position: u32::MAX, access: Access::Read });
+                // Reaching the declaration copies the one variable to the other.
+                self.uses.push(Use { scope: block, name, position: u32::MAX, access: Access::Read });
                 if let Some(scope) = self.scopes.var_scope(outer) {
-                    self.uses.push(collect::Use { scope, name, position: u32::MAX, access: Access::Write });
+                    self.uses.push(Use { scope, name, position: u32::MAX, access: Access::Write });
                 }
             }
         }
@@ -73,15 +71,15 @@ impl Collector<'_> {
 }
 
 impl Scopes {
+    /// A name that is declared again stays one variable. The later declaration wins, unless it is a mere `var`.
     pub(super) fn add_binding(&mut self, scope: ScopeId, name: &str, kind: BindingKind, ready_at: u32) {
         let fresh = BindingId(self.bindings.len() as u32);
         let id = *self[scope].names.entry(name.into()).or_insert(fresh);
-        let (storage, name) = (Storage::Slot, name.into());
         let binding = Binding {
-            name,
+            name: name.into(),
             kind,
             scope,
-            storage,
+            storage: Storage::Slot,
             is_used: false,
             is_captured: false,
             is_reassigned: false,
@@ -102,18 +100,29 @@ impl Scopes {
         self.add_binding(scope, DYNAMIC, BindingKind::Hidden, 0);
     }
 
+    /// Notes a use. One from an inner function may happen as soon as the owner makes the closure that leads to it.
     pub(super) fn use_binding(&mut self, id: BindingId, from: ScopeId, mut position: u32) {
-        let (owner, user) = (self[self[id].scope].function, self[from].function);
-        if let Some(mut function) = user.filter(|_| user != owner && owner.is_some()) {
+        if let Some(owner) = self[self[id].scope].function
+            && let Some(mut function) = self[from].function
+            && function != owner
+        {
             self.crossings.push((function, id));
             self[id].is_captured = true;
-            while let Some(parent) = self[function].parent.filter(|&parent| Some(parent) != owner) {
+            while let Some(parent) = self[function].parent.filter(|&parent| parent != owner) {
                 function = parent;
             }
             position = self[function].created_at;
         }
         self[id].is_used = true;
         self[id].is_used_early |= self.may_be_early(id, position);
+    }
+
+    fn note_access(&mut self, id: BindingId, access: Access, arguments_uses: &mut ArgumentsUses) {
+        self[id].is_reassigned |= access == Access::Write;
+        if self[id].kind == BindingKind::Arguments {
+            let worst = arguments_uses.entry(id).or_insert(access);
+            *worst = access.max(*worst);
+        }
     }
 
     /// A `var` in a body that has a scope of its own starts as a copy of the parameter of its name.
@@ -133,6 +142,7 @@ impl Scopes {
         self[parameters].names.get(&binding.name).copied().filter(|&own| self[own].kind != BindingKind::OwnName)
     }
 
+    /// Ties `arguments` to the parameters, which puts those in cells, but only if the program could tell.
     fn map_arguments(&mut self, arguments: BindingId, access: Access) {
         let scope = self[arguments].scope;
         let Some(id) = self[scope].function else { return };
@@ -165,6 +175,7 @@ impl Scopes {
             let is_shared = binding.is_captured || binding.kind == BindingKind::Import || scope.function.is_none();
             self[id].storage = match (is_shared, is_entered_once) {
                 (true, true) => Storage::Fixed,
+                // A copy would be stale if the variable changed, or got its first value, after the closure was made.
                 (true, false) if binding.is_reassigned || binding.is_used_early => Storage::Cell,
                 _ => Storage::Slot,
             };
