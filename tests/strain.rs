@@ -192,7 +192,7 @@ fn the_process_stays_within_twice_the_memory_limit() {
         "JSON.parse('['.repeat(2e7))",
         "Array(500).fill('x'.repeat(1e6)).join('')",
         "Array(8e6).fill(1e6).sort()",
-        "Object.entries('x'.repeat(4e6))",
+        "Object.entries(new Uint8Array(2e6))",
         "Object.apply(null, { length: 2 ** 25 })",
         "'\\ufdfa'.repeat(5e6).normalize('NFKD')",
         "'\\u0390'.repeat(3e7).localeCompare('\\xe9'.repeat(3e7))",

@@ -72,7 +72,7 @@ impl Vm {
         read: fn(Value) -> Option<T>,
     ) -> Completion<T> {
         read(call.this().unwrapped()).ok_or_else(|| {
-            let (class, name) = (builtin.name, call.callee().native().map_or("", |native| native.name));
+            let (class, name) = (builtin.name, call.name());
             self.type_error(format_args!("{class}.prototype.{name} requires that 'this' be a {class}"))
         })
     }

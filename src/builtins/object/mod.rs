@@ -153,7 +153,7 @@ fn list_properties(
     let list = vm.new_array_with_capacity(object.shape().slot_count());
     let is_string = |key: PropertyKey| key.as_symbol().is_none();
     for_each_enumerable(vm, object, is_string, |vm, key, value| {
-        list.push(item(vm, key, value));
+        list.push(vm.scoped(|vm| item(vm, key, value)));
         Ok(())
     })?;
     Ok(list.into())

@@ -303,7 +303,7 @@ pub(super) fn perform_microtask_checkpoint(vm: &mut Vm) -> Completion<()> {
 }
 
 fn refuse_call(vm: &mut Vm, call: Call, complaint: &str) -> Throw {
-    let name = call.callee().native().map_or("", |native| native.name);
+    let name = call.name();
     vm.type_error(format_args!("Failed to execute '{name}' on 'Window': {complaint}."))
 }
 

@@ -48,7 +48,7 @@ fn forward(vm: &mut Vm, call: Call) -> Completion<Value> {
         vm.ordinary_set_prototype_of(stand_in, prototype.as_object()).ok();
         vm.call(constructor, this, &[])?;
     }
-    let method = vm.get_value(prototype, call.callee().native().map_or("", |native| native.name))?;
+    let method = vm.get_value(prototype, call.name())?;
     vm.call(method, call.this(), call.args())
 }
 

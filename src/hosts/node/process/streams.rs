@@ -73,7 +73,7 @@ fn write(vm: &mut Vm, call: Call) -> Completion<Value> {
 }
 
 fn forward_to_readline(vm: &mut Vm, call: Call) -> Completion<Value> {
-    let function = builtin_member(vm, "readline", call.callee().native().map_or("", |native| native.name))?;
+    let function = builtin_member(vm, "readline", call.name())?;
     vm.call(function, Value::UNDEFINED, &[&[call.this()], call.args()].concat())
 }
 
