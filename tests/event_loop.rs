@@ -1,4 +1,4 @@
-//! The loop's doors: a chooser can reach every order of a race, and an observer sees every task.
+//! What an embedder plugs into a run: a chooser, which can reach every order of a race, an observer, and files.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;

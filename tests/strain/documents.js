@@ -71,6 +71,10 @@ const cases = {
     for (const field of form.elements) field.value = 'x';
     return [form.length, form.n7.value];
   },
+  'radio buttons'() {
+    body.innerHTML = times(WIDE, (index) => `<input type="radio" name="n${index >> 1}" checked>`).join('');
+    return body.querySelectorAll(':checked').length;
+  },
   storage() {
     times(WIDE, (index) => localStorage.setItem(index, 'x'));
     return new Set(times(WIDE, (index) => localStorage.key(index))).size;

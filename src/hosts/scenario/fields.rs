@@ -20,7 +20,7 @@ impl<'a> Field<'a> {
         Field { value, place: String::new() }
     }
 
-    fn name(&self) -> &str {
+    pub fn name(&self) -> &str {
         if self.place.is_empty() { "the whole file" } else { &self.place }
     }
 

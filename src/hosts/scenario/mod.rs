@@ -145,6 +145,7 @@ mod tests {
                 r#"{"events": [{"at": 1, "type": "click", "target": "a", "key": "b"}]}"#,
                 r#"unknown key "key" in events"#,
             ),
+            (r#"{"routes": [{"url": "/", "headers": {"Age:": 1}}]}"#, r#""Age:" in routes[0].headers is not the name"#),
             (r#"{"until": "soon"}"#, "until must be a time"),
         ] {
             let error = Scenario::parse(text).unwrap_err();

@@ -104,6 +104,10 @@ fn reply(route: &Field) -> Parsed<Reply> {
 fn headers(headers: Field) -> Parsed<Vec<(String, String)>> {
     let mut pairs = Vec::new();
     for name in headers.expect("an object", headers.value.as_object())?.keys() {
+        let is_token = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte));
+        if name.is_empty() || !is_token {
+            return Err(format!("{name:?} in {} is not the name of a header", headers.name()));
+        }
         let values = headers.required(name, |header| match header.value.is_array() {
             true => header.items(Field::scalar_text),
             false => header.scalar_text().map(|value| vec![value]),

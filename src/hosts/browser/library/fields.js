@@ -34,6 +34,17 @@ function groupOf(radio) {
   return tree.findAll(tree.root(radio), 'input[type=radio]').filter(isPeer);
 }
 
+/** In each group of radio buttons, the last that is among `inputs` unchecks the others. */
+function uncheckPeers(root, inputs) {
+  const radios = inputs.filter((input) => input.type === 'radio' && input.name);
+  if (radios.length === 0) return;
+  const byName = Map.groupBy(radios, (radio) => radio.name);
+  for (const other of tree.findAll(root, 'input[type=radio]:checked')) {
+    const winner = byName.get(other.name)?.findLast((radio) => formOf(radio) === formOf(other));
+    if (winner && winner !== other) tree.setChecked(other, false);
+  }
+}
+
 /** A value that the program sets is no reason for a `change` event. */
 function setValue(field, value) {
   tree.setValue(field, value);
@@ -122,12 +133,12 @@ const input = defineElement(
     },
 
     set checked(value) {
-      if (value && this.type === 'radio') for (const other of groupOf(this)) tree.setChecked(other, false);
+      if (value) uncheckPeers(tree.root(this), [this]);
       tree.setChecked(this, !!value);
     },
 
     [ATTRIBUTE_CHANGED](name) {
-      if (name === 'checked' && this.checked && this.type === 'radio') this.checked = true;
+      if (name === 'checked' && this.checked) uncheckPeers(tree.root(this), [this]);
     },
   },
 );
@@ -219,4 +230,4 @@ for (const constructor of [input, textArea]) {
 const isTypable = (element) =>
   element instanceof textArea || (element instanceof input && EDITABLE_TYPES.includes(element.type));
 
-module.exports = { defineField, formOf, groupOf, isTypable };
+module.exports = { defineField, formOf, groupOf, uncheckPeers, isTypable };

@@ -52,14 +52,21 @@ function splice(parent, removed, nodes, next) {
   for (const node of nodes) tree.insert(parent, node, next);
   report({ type: 'childList', target: parent, added: nodes, removed, previous, next });
   if (!isConnected(parent)) return;
-  const scripts = nodes.filter(isElement).flatMap(scriptsIn);
-  if (isTag(parent, 'script')) scripts.push(parent);
-  for (const script of scripts) require('internal/browser/script_tags').startInserted(script);
+  const arrivals = nodes.filter(isElement).flatMap(scriptsAndInputsIn);
+  settleRadios(arrivals);
+  for (const node of [...arrivals, parent]) {
+    if (isTag(node, 'script')) require('internal/browser/script_tags').startInserted(node);
+  }
 }
 
-function scriptsIn(element) {
-  if (isTag(element, 'script')) return [element];
-  return tree.firstChild(element) ? tree.findAll(element, 'script') : [];
+function scriptsAndInputsIn(element) {
+  if (isTag(element, 'script') || isTag(element, 'input')) return [element];
+  return tree.firstChild(element) ? tree.findAll(element, 'script, input') : [];
+}
+
+function settleRadios(arrivals) {
+  const checked = arrivals.filter((node) => isTag(node, 'input') && tree.isChecked(node));
+  if (checked.length > 0) require('internal/browser/fields').uncheckPeers(tree.document(), checked);
 }
 
 function insert(operation, parent, node, next) {
@@ -136,6 +143,7 @@ function noteParsed(nodes) {
     const target = tree.parent(node);
     if (target) report({ type: 'childList', target, added: [node], previous: tree.previous(node) });
   }
+  settleRadios(nodes);
   adoptInlineHandlers();
 }
 

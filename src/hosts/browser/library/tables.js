@@ -25,8 +25,16 @@ function partsOf(table) {
 const rowsIn = (part) => (isRow(part) ? [part] : tree.children(part).filter(isRow));
 const lastRowIn = (part) => (isRow(part) ? part : lastNamed(part, 'tr'));
 
+/** Chromium words each of these in its own way, and leaves one bracket open. */
 function refuseIndex(operation, index, { length }) {
-  fail(operation, `The index provided (${index}) is outside the range [-1, ${length}].`, 'IndexSizeError');
+  const tooHigh = `is greater than the number of rows in the table (${length})`;
+  const range = operation.endsWith('deleteCell') ? `[0, ${length})` : `[-1, ${length}]`;
+  const complaints = {
+    HTMLTableElement: `The index provided (${index}) ${index < 0 ? 'is less than -1' : tooHigh}.`,
+    HTMLTableSectionElement: `The provided index (${index} is outside the range ${range}.`,
+    HTMLTableRowElement: `The value provided (${index}) is outside the range ${range}.`,
+  };
+  fail(operation, complaints[operation.split('.')[0]], 'IndexSizeError');
 }
 
 /** The item before which a new one goes, or `null` for the end. */

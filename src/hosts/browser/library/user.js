@@ -91,11 +91,19 @@ function edit(field, value, init) {
   send(field, InputEvent, 'input', { ...init, cancelable: false });
 }
 
+function choose(select, value) {
+  const option = [...select.options].find((own) => own.value === value && !tree.isDisabled(own));
+  if (!option || tree.isDisabled(select)) {
+    return page.warn(`the scenario's input does nothing, since the <select> does not offer the value "${value}"`);
+  }
+  select.selectedIndex = option.index;
+  announceChoice(select, BY_USER);
+}
+
 function enterValue(field, value) {
   focus(field, BY_USER);
   if (isTag(field, 'select')) {
-    field.value = value;
-    announceChoice(field, BY_USER);
+    choose(field, value);
   } else if (isTypable(field) || field.hasAttribute('contenteditable')) {
     edit(field, value, value ? { inputType: 'insertText', data: value } : { inputType: 'deleteContentBackward' });
   } else {

@@ -37,6 +37,12 @@ show('usual', () => [make('<input maxlength=x>').maxLength, make('<progress>').m
 show('absent', () => [stage.contentEditable, stage.role, stage.ariaLabel]);
 show('list box', () => make('<select size=3><option>a</select>').selectedIndex);
 
+const radios = make('<form><input type=radio name="a b" checked><input type=radio name="a b" checked></form>');
+const checks = () => [...radios.elements].map((radio) => radio.checked);
+show('two checked', checks);
+radios.prepend(Object.assign(document.createElement('input'), { type: 'radio', name: 'a b', checked: true }));
+show('one more', checks);
+
 const select = make('<select><optgroup><option>a</optgroup></select>');
 const { options } = select;
 options[2] = new Option('c');

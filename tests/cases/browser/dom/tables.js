@@ -5,7 +5,7 @@ function show(name, read) {
   try {
     console.log(`${name}: ${JSON.stringify(read())}`);
   } catch (error) {
-    console.log(`${name}: ${error.name}`);
+    console.log(`${name}: ${error}`);
   }
 }
 
@@ -21,6 +21,7 @@ for (const index of [-2, -1, 0, 1]) {
   show(`deleteRow(${index})`, () => make('<table><tbody></table>').tBodies[0].deleteRow(index));
   show(`insertCell(${index})`, () => make('<table><tr></table>').rows[0].insertCell(index).cellIndex);
 }
+show('deleteCell', () => make('<table><tr></table>').rows[0].deleteCell(3));
 show('sections', () => {
   const empty = make('<table><caption></caption></table>');
   [empty.createTFoot(), empty.createTBody(), empty.createTHead(), empty.createTHead(), empty.createTBody()];
