@@ -6,10 +6,10 @@ use command::{folder_of, run_in};
 
 #[test]
 fn the_cause_fits_the_failure() {
-    let too_deep = "[".repeat(5000);
+    let too_deep = "[".repeat(5000) + &"]".repeat(5000);
     for (text, code, title, cause) in [
         (too_deep.as_str(), 1, "RangeError: Maximum call stack size exceeded", "nested more than 4000 levels"),
-        ("eval('['.repeat(5000))", 1, "RangeError: Maximum call stack size exceeded", "nested too deeply"),
+        ("eval('['.repeat(50000))", 1, "RangeError: Maximum call stack size exceeded", "nested too deeply"),
         ("/(a+)+b/.test('a'.repeat(60))", 3, "step limit", "a regular expression here backtracks"),
         ("for (const text = 'a'.repeat(9000); ; ) /a*b/.test(text)", 3, "step limit", "a loop here"),
     ] {
