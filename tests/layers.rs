@@ -8,7 +8,12 @@ use walkdir::WalkDir;
 const LANGUAGE: [&str; 7] = ["heap", "stack", "runtime", "interpreter", "builtins", "modules", "regexp"];
 const ABOVE_THE_LOOP: [&str; 8] = ["session", "hosts", "diagnostics", "trace", "explore", "viewer", "suite", "cli"];
 
-/// The lines of a module's code that contain any of `needles`.
+/// Whether the line has `needle`, other than as the start of a longer name.
+fn mentions(line: &str, needle: &str) -> bool {
+    line.split(needle).skip(1).any(|rest| !rest.starts_with(|next: char| next.is_alphanumeric() || next == '_'))
+}
+
+/// The lines of a module's code that mention any of `needles`.
 fn uses(module: &str, needles: &[String]) -> Vec<String> {
     let files =
         WalkDir::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(module)).into_iter().map(Result::unwrap);
@@ -16,21 +21,22 @@ fn uses(module: &str, needles: &[String]) -> Vec<String> {
     for file in files.filter(|file| file.path().extension().is_some_and(|extension| extension == "rs")) {
         let text = fs::read_to_string(file.path()).unwrap();
         let lines = text.lines().filter(|line| !line.trim_start().starts_with("//"));
-        let offending = lines.filter(|line| needles.iter().any(|needle| line.contains(needle)));
+        let offending = lines.filter(|line| needles.iter().any(|needle| mentions(line, needle)));
         found.extend(offending.map(|line| format!("{}: {line}", file.path().display())));
     }
     found
 }
 
 fn paths(modules: &[&str]) -> Vec<String> {
-    modules.iter().map(|module| format!("crate::{module}::")).collect()
+    modules.iter().map(|module| format!("crate::{module}")).collect()
 }
 
 #[test]
 fn the_language_knows_no_host_file_or_clock() {
-    let outside =
-        ["std::fs", "std::env", "std::thread", "Instant::now", "SystemTime", "Timestamp::now"].map(String::from);
-    let forbidden = [paths(&ABOVE_THE_LOOP), paths(&["event_loop", "system"]), outside.to_vec()].concat();
+    let system = ["fs", "io", "net", "env", "process", "thread"].map(|module| format!("std::{module}"));
+    let clocks = ["Instant::now", "SystemTime", "Timestamp::now", "Zoned::now"].map(String::from);
+    let forbidden =
+        [paths(&ABOVE_THE_LOOP), paths(&["event_loop", "system"]), system.to_vec(), clocks.to_vec()].concat();
     assert_eq!(LANGUAGE.map(|module| uses(module, &forbidden)).concat(), [""; 0]);
 }
 

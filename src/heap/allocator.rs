@@ -75,7 +75,7 @@ struct Block {
     heap: *const Heap,
 }
 
-/// Precedes a large cell. Its size puts the cell 8 bytes past a multiple of 16.
+/// Precedes a large cell. Its size, the same on every target, puts the cell 8 bytes past a multiple of 16.
 #[repr(C)]
 struct Large {
     heap: u64,
@@ -193,6 +193,7 @@ impl Heap {
         if bytes > LARGEST_SMALL {
             return self.allocate_large(bytes);
         }
+        // The remainder changes nothing, but spares the bounds check below.
         let index = CLASS_OF[bytes.div_ceil(GRANULE)] as usize % SIZES.len();
         let class = &self.allocator.classes[index];
         let mut free = class.free.get();
@@ -322,15 +323,20 @@ fn poison_free_cells(block: NonNull<Block>, class: usize) {
 }
 
 /// The header of the block or large allocation that holds a cell.
+enum Home<'a> {
+    Block(&'a Block),
+    Large(&'a Large),
+}
+
 #[inline(always)]
-fn header_of<'a>(cell: NonNull<u8>) -> Result<&'a Block, &'a Large> {
+fn home_of<'a>(cell: NonNull<u8>) -> Home<'a> {
     let address = cell.as_ptr() as usize;
     // SAFETY: the file's invariant tells the two apart.
     unsafe {
         if address.is_multiple_of(GRANULE) {
-            Ok(&*((address & !(BLOCK_BYTES - 1)) as *const Block))
+            Home::Block(&*((address & !(BLOCK_BYTES - 1)) as *const Block))
         } else {
-            Err(&*(address as *const Large).sub(1))
+            Home::Large(&*(address as *const Large).sub(1))
         }
     }
 }
@@ -338,9 +344,9 @@ fn header_of<'a>(cell: NonNull<u8>) -> Result<&'a Block, &'a Large> {
 #[inline(always)]
 fn mark_bit<'a>(cell: NonNull<u8>) -> (&'a Cell<u64>, u64) {
     let granule = cell.as_ptr() as usize % BLOCK_BYTES / GRANULE;
-    match header_of(cell) {
-        Ok(block) => (&block.marks[granule / 64], 1 << (granule % 64)),
-        Err(large) => (&large.mark, 1),
+    match home_of(cell) {
+        Home::Block(block) => (&block.marks[granule / 64], 1 << (granule % 64)),
+        Home::Large(large) => (&large.mark, 1),
     }
 }
 
@@ -360,6 +366,10 @@ pub(super) fn is_marked(cell: NonNull<u8>) -> bool {
 /// Lets a string flatten itself, and an object grow, without being handed the VM.
 #[inline]
 pub(super) fn heap_of<'a>(cell: NonNull<u8>) -> &'a Heap {
+    let heap = match home_of(cell) {
+        Home::Block(block) => block.heap,
+        Home::Large(large) => large.heap as *const Heap,
+    };
     // SAFETY: a heap outlives its cells and never moves.
-    unsafe { &*header_of(cell).map_or_else(|large| large.heap as *const Heap, |block| block.heap) }
+    unsafe { &*heap }
 }

@@ -104,6 +104,7 @@ impl Heap {
         if let Some(index) = spelled_index(units) {
             return PropertyKey::index(index);
         }
+        // The table reads the top bits of a hash too, and a string's has only 27.
         let spread = |hash: u32| u64::from(hash).wrapping_mul(0x9E37_79B9_7F4A_7C15);
         let hash = hash();
         let mut names = self.names.borrow_mut();

@@ -37,7 +37,8 @@ pub use value::{Unpacked, Value};
 pub struct Heap {
     pub(crate) countdown: countdown::Countdown,
     allocator: allocator::Allocator,
-    /// The interned strings, each beside its hash so that growing the table reads no string. The collector drops those that nothing else holds.
+    /// The interned strings, each beside its hash so that growing the table reads no string. The collector drops
+    /// those that nothing else holds.
     names: RefCell<hashbrown::HashTable<(u32, JsString)>>,
     /// The strings of one Latin-1 character, made on first use.
     characters: [Cell<Option<JsString>>; 256],

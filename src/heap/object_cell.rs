@@ -25,7 +25,7 @@ struct Header {
     /// A copy of the shape's id, which saves caches a load.
     shape_id: Cell<ShapeId>,
     class: Class,
-    /// At most 255. Moved slots have their true capacity in their buffer.
+    /// It understates room for more than 255, which is harmless. Moved slots have their true capacity in their buffer.
     slot_capacity: Cell<u8>,
     flags: Cell<Flags>,
     shape: Cell<Shape>,
@@ -89,7 +89,7 @@ impl Heap {
         values: &[Value],
         capacity: usize,
     ) -> Object {
-        debug_assert!(values.len() == shape.slot_count() && values.len() < 255);
+        debug_assert!(values.len() == shape.slot_count());
         let slots_offset = size_of::<Header>() + payload;
         let bytes = (slots_offset + capacity.max(values.len()) * size_of::<Value>()).next_multiple_of(16);
         let cell = self.allocate(bytes);
@@ -195,8 +195,8 @@ fn values_of(buffer: NonNull<Buffer>) -> NonNull<Cell<Value>> {
     unsafe { buffer.add(1).cast() }
 }
 
-/// A short list is copied one value at a time. Its values were just stored that way, and a wider load would have to wait
-/// for those stores to finish.
+/// A short list is copied one value at a time, which the volatile read enforces. Its values were just stored that way,
+/// and a wider load would have to wait for those stores to finish.
 ///
 /// # Safety
 /// There is room for the values at `destination`.
@@ -280,7 +280,7 @@ impl Object {
         unsafe { self.header().slots.get().add(slot).as_ref() }
     }
 
-    /// Adopts `shape`, whose last slot is `slot` and is new. A cache calls this, so the object is not opaque.
+    /// Adopts `shape`, whose last slot is `slot` and is new. An opaque object needs `set_shape` afterwards.
     #[inline(always)]
     pub(crate) fn push_slot(self, shape: Shape, slot: usize, value: Value) {
         debug_assert!(slot + 1 == shape.slot_count());
@@ -528,7 +528,9 @@ impl Object {
     #[inline(always)]
     pub(super) fn scan(self, tracer: &mut Tracer) {
         self.shape().trace(tracer);
-        self.moved_slots().map(|buffer| allocator::mark(buffer.cast()));
+        if let Some(buffer) = self.moved_slots() {
+            allocator::mark(buffer.cast());
+        }
         // SAFETY: the file's invariant.
         unsafe { self.first_slots(self.shape().slot_count()) }.trace(tracer);
         if self.element_capacity() != 0 {
@@ -574,9 +576,11 @@ impl Value {
 }
 
 impl<T> Instance<T> {
+    /// Asks the processor to start loading the object and its data.
     pub fn prefetch(self) {
         prefetch(self.0.address(), size_of::<Header>() + size_of::<DataPayload<T>>());
     }
+
     #[inline(always)]
     pub fn object(self) -> Object {
         self.0

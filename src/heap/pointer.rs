@@ -113,6 +113,7 @@ impl<T> Hash for Gc<T> {
 /// Asks the processor to start loading some bytes.
 #[inline(always)]
 pub(super) fn prefetch(address: usize, bytes: usize) {
+    // The bytes may start as late as 48 into a cache line of 64.
     for _line in (address..address + bytes + 48).step_by(64) {
         // SAFETY: a prefetch reads nothing, whatever the address.
         #[cfg(target_arch = "x86_64")]

@@ -11,6 +11,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Attributes, Gc, Heap, Object, PropertyKey, Trace, Tracer};
 
+/// Rough sizes of the Rust memory behind a shape and behind a row of its table, for pacing the collector.
+const SHAPE_BYTES: usize = 100;
+const ROW_BYTES: usize = 40;
+
 /// Never reused, so a cache may hold one after its shape has died.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct ShapeId(pub(crate) u32);
@@ -54,6 +58,7 @@ pub struct ShapeCell {
     is_dictionary: bool,
     /// Whether it is shared, and has only what assigning names to an empty object creates.
     is_plain: Cell<bool>,
+    /// How many of a dictionary's slots are gaps.
     deleted: Cell<u32>,
     /// A cache points to this shape, so it lives as long as its parent.
     is_cached: Cell<bool>,
@@ -75,7 +80,7 @@ impl Heap {
         table: Gc<RefCell<Table>>,
         is_dictionary: bool,
     ) -> Shape {
-        self.note_growth(100);
+        self.note_growth(SHAPE_BYTES);
         let slot_count = table.borrow().len() as u32;
         self.alloc(ShapeCell {
             id: Cell::new(self.next_shape_id()),
@@ -135,20 +140,16 @@ impl Shape {
     #[inline]
     pub fn find(self, key: PropertyKey) -> Option<(usize, Attributes)> {
         let table = self.table.borrow();
-        let found = if self.slot_count() <= 8 {
-            table
-                .iter()
-                .take(self.slot_count())
-                .enumerate()
-                .find(|(_, (own, _))| **own == key)
-                .map(|(slot, (_, &a))| (slot, a))
+        // A few keys are quicker to compare than to hash.
+        let slot = if self.slot_count() <= 8 {
+            table.keys().take(self.slot_count()).position(|&own| own == key)?
         } else {
-            table.get_full(&key).map(|(slot, _, &attributes)| (slot, attributes))
+            table.get_index_of(&key).filter(|&slot| slot < self.slot_count())?
         };
-        found.filter(|&(slot, _)| slot < self.slot_count())
+        Some((slot, table[slot]))
     }
 
-    /// The property in a slot, unless it was deleted.
+    /// The property in a slot below `slot_count`, unless it was deleted.
     #[inline]
     pub fn property(self, slot: usize) -> Option<(PropertyKey, Attributes)> {
         let (&key, &attributes) = self.table.borrow().get_index(slot)?;
@@ -164,7 +165,7 @@ impl Shape {
     /// The shape with one more property, whose key must be new. A dictionary changes and returns itself.
     pub fn with(self, key: PropertyKey, attributes: Attributes) -> Shape {
         if self.is_dictionary {
-            self.heap().note_growth(40);
+            self.heap().note_growth(ROW_BYTES);
             self.table.borrow_mut().insert(key, attributes);
             self.slot_count.update(|count| count + 1);
             return self;
@@ -223,7 +224,7 @@ impl Shape {
     }
 
     fn copy_table(self) -> Gc<RefCell<Table>> {
-        self.heap().note_growth(40 * self.slot_count());
+        self.heap().note_growth(ROW_BYTES * self.slot_count());
         let copy =
             self.table.borrow().iter().take(self.slot_count()).map(|(&key, &attributes)| (key, attributes)).collect();
         self.heap().alloc(RefCell::new(copy))
@@ -275,6 +276,7 @@ impl Trace for ShapeCell {
         self.parent.trace(tracer);
         self.heirs.trace(tracer);
         let transitions = self.transitions.borrow();
+        // Transitions are weak. A cell does not know its own `Shape`, but any child has it as its parent.
         let mut children = transitions.values().copied().chain(self.latest.get().map(|(_, next)| next)).peekable();
         if let Some(this) = children.peek().and_then(|child| child.parent) {
             tracer.branching_shapes.push(this);

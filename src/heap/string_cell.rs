@@ -140,6 +140,7 @@ impl JsString {
         allocator::heap_of(self.0.cast()).note_effort(units / 64);
     }
 
+    /// Turns a rope into a slice of a buffer. If its start already fills a buffer that has room, only the rest is copied.
     #[inline(never)]
     fn flatten(self) {
         let mut leftmost = self;
@@ -150,6 +151,7 @@ impl JsString {
         let (buffer, kept) = if grown_before && leftmost.can_grow_into(self) {
             (leftmost.second().get(), leftmost.len())
         } else {
+            // A string that was mostly read before is likely being appended to, so it gets as much room again.
             let capacity = self.len() + if grown_before && leftmost.len() > self.len() / 2 { self.len() } else { 0 };
             let buffer = allocator::heap_of(self.0.cast()).allocate_flat(capacity, self.is_wide());
             buffer.header().flags.update(|flags| flags | BUFFER);
@@ -164,7 +166,8 @@ impl JsString {
                 end -= piece.len();
                 // SAFETY: the pieces add up to this rope's length, for which the buffer has room.
                 unsafe { buffer.write_units(end, piece.units()) };
-                piece = waiting.pop().unwrap_or(self);
+                let Some(next) = waiting.pop() else { break };
+                piece = next;
             } else if piece.second().get().has(ROPE) {
                 waiting.push(piece.left());
                 piece = piece.second().get();

@@ -183,14 +183,12 @@ impl Vm {
             object.set_array_length(index as usize + 1);
         }
         let (key, index, dense) = (PropertyKey::index(index), index as usize, object.elements().len());
-        let reach = dense
-            + LARGEST_GAP.max(dense / 2)
-            + if object.has(Flags::SPARSE) { 8 * object.shape().slot_count() } else { 0 };
-        let is_in_shape = object.has(Flags::SPARSE) && object.shape().find(key).is_some();
-        if property.attributes == object.element_attributes()
-            && index <= reach
-            && !is_in_shape
+        // Each index in the shape earns a wider gap, so that an array that is filled from its end turns dense.
+        let sparse = if object.has(Flags::SPARSE) { object.shape().slot_count() } else { 0 };
+        if index <= dense + LARGEST_GAP.max(dense / 2) + 8 * sparse
+            && property.attributes == object.element_attributes()
             && !object.has(Flags::EXOTIC)
+            && (sparse == 0 || object.shape().find(key).is_none())
         {
             object.resize_elements(dense.max(index + 1));
             object.elements()[index].set(property.contents);

@@ -78,7 +78,7 @@ impl Value {
 impl Vm {
     #[inline]
     pub fn require_callable(&mut self, value: Value) -> Completion<Object> {
-        value.as_callable().ok_or_else(|| self.complain(value, "is not a function"))
+        value.as_callable().ok_or_else(|| self.not_a_function(value))
     }
 
     #[inline(always)]
@@ -145,7 +145,7 @@ impl Vm {
 
     /// Calls a function whose window is already filled in.
     #[inline(always)]
-    pub(crate) fn call_in(&mut self, callee: Object, frame: Frame, count: u32) -> Completion<Value> {
+    fn call_in(&mut self, callee: Object, frame: Frame, count: u32) -> Completion<Value> {
         match callee.code() {
             Some(code) if callee.class() == Class::Closure => self.run_closure(&code, frame, count),
             _ => self.run_native(callee, frame, count, false),

@@ -1,6 +1,7 @@
 //! The conversions between types, which may run a program's `valueOf` or `toString`.
 
 use super::{Completion, Halt, MAX_SAFE_INTEGER, Mode, Throw, Touch, Vm, string_to_number, to_int32};
+use crate::builtins::error::{SYNTAX_ERROR, TYPE_ERROR};
 use crate::heap::{BigInt, JsString, MAX_STRING_LENGTH, Object, StringBuilder, Units, Unpacked, Value};
 
 /// V8's limit.
@@ -120,9 +121,9 @@ impl Vm {
         let primitive = self.to_primitive(value, Hint::Number)?;
         let (converted, kind) = match primitive.unpack() {
             Unpacked::BigInt(bigint) => return Ok(bigint),
-            Unpacked::Boolean(boolean) => (Some(boolean.into()), &crate::builtins::error::TYPE_ERROR),
-            Unpacked::String(string) => (self.string_to_bigint(string.units())?, &crate::builtins::error::SYNTAX_ERROR),
-            _ => (None, &crate::builtins::error::TYPE_ERROR),
+            Unpacked::Boolean(boolean) => (Some(boolean.into()), &TYPE_ERROR),
+            Unpacked::String(string) => (self.string_to_bigint(string.units())?, &SYNTAX_ERROR),
+            _ => (None, &TYPE_ERROR),
         };
         let Some(converted) = converted else {
             let primitive = self.describe(primitive);

@@ -214,9 +214,6 @@ impl Vm {
         object.set_shape(object.shape().restricted(integrity));
         object.set_flags(flags, true);
     }
-}
-
-impl Vm {
     /// `{ ...source }`, onto an ordinary object that no program has seen yet.
     pub fn copy_data_properties(&mut self, target: Object, source: Value, excluded: &[PropertyKey]) -> Completion<()> {
         if source.is_nullish() {

@@ -71,7 +71,7 @@ impl Descriptor {
         self.get.is_some() || self.set.is_some()
     }
 
-    pub fn is_data(&self) -> bool {
+    fn is_data(&self) -> bool {
         self.value.is_some() || self.writable.is_some()
     }
 

@@ -1,7 +1,7 @@
 //! Objects that override the standard's internal methods: proxies, typed arrays, bound functions and the like.
 
 use super::{Call, Completion, Descriptor, Property, Verdict, Vm};
-use crate::heap::{Flags, Object, PropertyKey, Value};
+use crate::heap::{Flags, Integrity, Object, PropertyKey, Value};
 
 /// Each method gets the object that carries `self`, and by default does what an ordinary object does.
 pub trait Exotic {
@@ -54,13 +54,13 @@ pub trait Exotic {
     }
 
     fn prevent_extensions(&self, vm: &mut Vm, object: Object) -> Completion<Verdict> {
-        vm.restrict(object, crate::heap::Integrity::NotExtensible);
+        vm.restrict(object, Integrity::NotExtensible);
         Ok(Ok(()))
     }
 
     /// Calls or constructs: `call.new_target()` says which.
     fn call(&self, vm: &mut Vm, call: Call) -> Completion<Value> {
-        Err(vm.complain(call.callee(), "is not a function"))
+        Err(vm.not_a_function(call.callee().into()))
     }
 
     /// What `Array.isArray` says, which a proxy passes on to its target.

@@ -87,7 +87,7 @@ impl Vm {
 
     /// Runs one job, and says whether there was one. An `Err` is an uncaught exception or a halt.
     #[inline]
-    pub fn run_next_microtask(&mut self) -> Completion<bool> {
+    fn run_next_microtask(&mut self) -> Completion<bool> {
         if !self.has_microtasks() {
             return Ok(false);
         }

@@ -63,6 +63,7 @@ pub(crate) struct Caches {
     pub epoch: u64,
     /// The epoch in which iterating a plain array was last seen to be unobservable.
     pub array_iteration_epoch: u64,
+    /// Each answer is beside the bits of its key, or zero once it is forgotten.
     reads: Box<[(u64, Location); ENTRIES]>,
     writes: Box<[(u64, Store); ENTRIES / 2]>,
 }
@@ -92,13 +93,10 @@ impl Object {
     pub(super) fn grows_unnoticed(self) -> bool {
         self.shape().is_dictionary() && !self.has(Flags::CALLABLE | Flags::PROTOTYPE)
     }
-}
-
-fn cacheable_id(object: Object) -> ShapeId {
-    if object.shape_id() == ShapeId::UNCACHEABLE { ShapeId::NONE } else { object.shape_id() }
-}
-
-impl Object {
+    /// The id for a cache to hold, which nothing matches if the object must not be remembered.
+    fn cacheable_id(self) -> ShapeId {
+        if self.shape_id() == ShapeId::UNCACHEABLE { ShapeId::NONE } else { self.shape_id() }
+    }
     /// An own data property's value, if that lies ready in a slot. Looking changes nothing.
     pub fn stored_value(self, key: PropertyKey) -> Option<Value> {
         let (slot, attributes) = self.shape().find(key)?;
@@ -135,7 +133,7 @@ impl Vm {
             }
         };
         let may_be_shadowed = object.grows_unnoticed() && (holder != object || slot == Location::ABSENT);
-        let shape = if may_be_shadowed { ShapeId::NONE } else { cacheable_id(object) };
+        let shape = if may_be_shadowed { ShapeId::NONE } else { object.cacheable_id() };
         let location = Location { shape, slot, holder: (holder != object).then_some(holder), epoch: self.caches.epoch };
         if !may_be_shadowed {
             self.caches.reads[probe(object, key) % ENTRIES] = (key.bits(), location);
@@ -176,7 +174,7 @@ impl Vm {
             Some((slot, attributes))
                 if attributes - Attributes::ENUMERABLE - Attributes::CONFIGURABLE == Attributes::WRITABLE =>
             {
-                Store { shape: cacheable_id(object), slot: slot as u32, next: None, epoch: self.caches.epoch }
+                Store { shape: object.cacheable_id(), slot: slot as u32, next: None, epoch: self.caches.epoch }
             }
             None if self.prototypes_allow_adding(object, key) => {
                 self.plan_addition(object, key, Attributes::DEFAULT)?
@@ -200,7 +198,7 @@ impl Vm {
             _ if object.exotic_for(key).is_some() => return None,
             None => self.plan_addition(object, key, Attributes::DEFAULT)?,
             Some((slot, Attributes::DEFAULT)) if !key.is_private() => {
-                Store { shape: cacheable_id(object), slot: slot as u32, ..Store::UNKNOWN }
+                Store { shape: object.cacheable_id(), slot: slot as u32, ..Store::UNKNOWN }
             }
             Some(_) => return None,
         };
@@ -222,7 +220,7 @@ impl Vm {
             empty.expected_slots.update(|expected| expected.max(shape.slot_count().min(31) as u8 + 1));
         }
         let next = Some(shape.with(key, attributes));
-        Some(Store { shape: cacheable_id(object), slot: shape.slot_count() as u32, next, epoch: self.caches.epoch })
+        Some(Store { shape: object.cacheable_id(), slot: shape.slot_count() as u32, next, epoch: self.caches.epoch })
     }
 
     fn prototypes_allow_adding(&mut self, object: Object, key: PropertyKey) -> bool {

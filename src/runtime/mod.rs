@@ -10,6 +10,7 @@ mod builtin;
 mod call;
 mod conversion;
 mod define;
+mod describe;
 mod descriptor;
 mod equality;
 mod exotic;

@@ -108,7 +108,7 @@ impl Vm {
     }
 
     /// `==`
-    pub fn loosely_equals(&mut self, left: Value, right: Value) -> Completion<bool> {
+    fn loosely_equals(&mut self, left: Value, right: Value) -> Completion<bool> {
         if left.is_nullish() || right.is_nullish() {
             return Ok(left.is_nullish() && right.is_nullish());
         }

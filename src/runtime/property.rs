@@ -180,9 +180,12 @@ impl Vm {
             if stored {
                 return Ok(Ok(()));
             }
-            if let Some(location) = key.as_index().is_none().then(|| self.locate(object, key)).flatten()
-                && let Some(accessor) =
-                    location.contents(object).as_accessor().filter(|accessor| !accessor.set.is_undefined())
+            // The caches may know of a setter. They seldom know about a table, which would only be searched twice.
+            if key.as_index().is_none()
+                && !object.grows_unnoticed()
+                && let Some(location) = self.locate(object, key)
+                && let Some(accessor) = location.contents(object).as_accessor()
+                && !accessor.set.is_undefined()
             {
                 return self.call(accessor.set, receiver, &[value]).map(|_| Ok(()));
             }
@@ -220,6 +223,7 @@ impl Vm {
             _ => {}
         }
         let Some(receiver) = receiver.as_object() else { return Ok(Err(Refusal::OnPrimitive)) };
+        // The walk above has already looked at the usual receiver.
         let is_known_absent = receiver == object && !object.has(Flags::EXOTIC) && (holder != object || found.is_none());
         let verdict = match if is_known_absent { None } else { self.own_property(receiver, key)? } {
             Some(own) if !own.is_writable() => Err(Refusal::ReadOnly),

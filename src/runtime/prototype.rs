@@ -1,13 +1,17 @@
 //! Prototype chains, and the shapes that hang from them.
 
 use super::{Completion, NativeKind, Refusal, Verdict, Vm};
-use crate::heap::{Flags, Object, Shape, Value};
+use crate::heap::{Flags, Object, PropertyKey, Shape, Value};
 
 impl Object {
     /// The stored chain above the object. It ends at a proxy, whose own prototype only a trap can tell.
     #[inline]
     pub fn prototypes(self) -> impl Iterator<Item = Object> {
         std::iter::successors(self.shape().prototype(), |prototype| prototype.next_in_chain())
+    }
+
+    fn is_in_chain_of(self, heir: Object) -> bool {
+        self.has(Flags::PROTOTYPE) && heir.prototypes().any(|prototype| prototype == self)
     }
 
     /// The stored prototype, for a loop that walks the chain, which a program can make millions long.
@@ -30,8 +34,7 @@ impl Vm {
     fn make_prototype(&mut self, prototype: Object) -> Shape {
         self.make_dictionary(prototype);
         prototype.set_flags(Flags::PROTOTYPE, true);
-        let makes_up_elements =
-            prototype.exotic().is_some_and(|exotic| exotic.intercepts(crate::heap::PropertyKey::index(0)));
+        let makes_up_elements = prototype.exotic().is_some_and(|exotic| exotic.intercepts(PropertyKey::index(0)));
         self.realm.prototypes_have_elements |=
             makes_up_elements || prototype.has(Flags::SPARSE) || !prototype.elements().is_empty();
         let shape = self.heap.empty_shape(Some(prototype));
@@ -41,6 +44,7 @@ impl Vm {
 
     /// A shape of its own for functions whose first properties do not exist yet, so that no cache confuses the two.
     pub(crate) fn unfinished_function_shape(&mut self, prototype: Object) -> Shape {
+        // Asking for its heirs' usual shape is what marks an object as a prototype.
         self.empty_shape(Some(prototype));
         self.heap.empty_shape(Some(prototype))
     }
@@ -68,9 +72,7 @@ impl Vm {
             return Err(Refusal::ImmutablePrototype);
         } else if object.has(Flags::NOT_EXTENSIBLE) {
             return Err(Refusal::NotExtensible);
-        } else if prototype
-            .is_some_and(|new| new == object || object.has(Flags::PROTOTYPE) && new.prototypes().any(|p| p == object))
-        {
+        } else if prototype.is_some_and(|new| new == object || object.is_in_chain_of(new)) {
             return Err(Refusal::CyclicPrototype);
         }
         self.finish_function(object);

@@ -5,7 +5,7 @@ use std::fmt::Display;
 
 use super::{Builtin, Halt, Vm};
 use crate::builtins::error;
-use crate::heap::{Class, Object, PropertyKey, Unpacked, Value};
+use crate::heap::{Object, PropertyKey, Value};
 use crate::stack::CallSite;
 use crate::trace_fields;
 
@@ -147,11 +147,17 @@ impl Vm {
         self.throw(error)
     }
 
-    /// A `TypeError` that starts with a value: `vm.complain(x, "is not a function")`.
+    /// A `TypeError` that starts with a value: `vm.complain(x, "is not a constructor")`.
     #[cold]
     pub fn complain(&mut self, value: impl Into<Value>, complaint: &str) -> Throw {
         let subject = self.describe(value.into());
         self.type_error(format_args!("{subject} {complaint}"))
+    }
+
+    #[cold]
+    pub(super) fn not_a_function(&mut self, value: Value) -> Throw {
+        let subject = self.describe_with_type(value);
+        self.type_error(format_args!("{subject} is not a function"))
     }
 
     /// For a method that was looked up on `holder`, and turned out to be `found`.
@@ -191,56 +197,5 @@ impl Vm {
             Refusal::Trap(trap) => format!("'{trap}' on proxy: trap returned falsish"),
             Refusal::Other(message) => message.to_owned(),
         })
-    }
-
-    /// A value as error messages show it. It runs no JavaScript.
-    pub fn describe(&mut self, value: Value) -> String {
-        match value.unpack() {
-            Unpacked::Symbol(symbol) => PropertyKey::from(symbol).to_string(),
-            Unpacked::Object(object) => self.describe_object(object),
-            _ => self.to_string(value).map(|text| text.to_string()).unwrap_or_default(),
-        }
-    }
-
-    /// Like `describe`, with the type first and strings in quotes: `number 5`, `string "a"`, `object null`.
-    pub fn describe_with_type(&mut self, value: Value) -> String {
-        match value.unpack() {
-            Unpacked::Undefined | Unpacked::Object(_) | Unpacked::Symbol(_) | Unpacked::BigInt(_) => {
-                value.type_name().to_owned()
-            }
-            Unpacked::String(text) => format!("string \"{text}\""),
-            _ => format!("{} {}", value.type_name(), self.describe(value)),
-        }
-    }
-
-    fn describe_object(&mut self, object: Object) -> String {
-        if let Some(code) = object.code() {
-            return code.source_text().to_owned();
-        }
-        if object.class() == Class::Native {
-            return format!("function {}() {{ [native code] }}", self.peek_text(object, "name").unwrap_or_default());
-        }
-        let class_name = object.erased_data().map(|data| data.class_name());
-        if class_name == Some("Error") {
-            let parts = ["name", "message"].into_iter().filter_map(|key| self.peek_text(object, key));
-            return parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ");
-        }
-        let usual_to_string = self.peek(self.object_prototype(), "toString").unwrap_or_default();
-        let is_usual = self.peek(object, "toString").is_some_and(|own| own.is(usual_to_string));
-        match self.constructor_name(object) {
-            Some(name) if is_usual => format!("#<{name}>"),
-            _ if object.class() == Class::Array => "[object Array]".to_owned(),
-            _ => format!("[object {}]", class_name.unwrap_or("Object")),
-        }
-    }
-
-    /// `object.constructor.name`, unless that is empty or needs JavaScript to run.
-    pub fn constructor_name(&mut self, object: Object) -> Option<String> {
-        let constructor = self.peek(object, "constructor")?.as_object()?;
-        self.peek_text(constructor, "name").filter(|name| !name.is_empty())
-    }
-
-    fn peek_text(&mut self, object: Object, key: &'static str) -> Option<String> {
-        Some(self.peek(object, key)?.as_string()?.to_string())
     }
 }

@@ -72,9 +72,10 @@ impl Vm {
 
     /// `target[key]`, for primitives too.
     pub(crate) fn touch_property(&mut self, target: Value, key: PropertyKey, mode: Mode) {
-        match target.as_object() {
-            Some(object) => self.touch(Touch::Property(object, key, mode)),
-            None => _ = self.primitive_prototype(target).map(|own| self.touch(Touch::Property(own, key, Mode::Read))),
+        if let Some(object) = target.as_object() {
+            self.touch(Touch::Property(object, key, mode));
+        } else if let Some(prototype) = self.primitive_prototype(target) {
+            self.touch(Touch::Property(prototype, key, Mode::Read));
         }
     }
 

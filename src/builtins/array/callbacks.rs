@@ -2,7 +2,7 @@
 
 use super::sequence::{ArrayLike, Direction, Sequence};
 use crate::heap::{Class, Object, Value};
-use crate::runtime::{Call, Completion, Throw, Vm};
+use crate::runtime::{Call, Completion, Vm};
 
 /// A function that a program passed in, with the `this` to call it on.
 #[derive(Clone, Copy)]
@@ -14,7 +14,7 @@ pub struct Callback {
 impl Callback {
     #[inline]
     pub fn new(vm: &mut Vm, function: Value, this: Value) -> Completion<Callback> {
-        Ok(Callback { function: function.as_callable().ok_or_else(|| not_a_function(vm, function))?, this })
+        Ok(Callback { function: vm.require_callable(function)?, this })
     }
 
     pub fn optional(vm: &mut Vm, function: Value, this: Value) -> Completion<Option<Callback>> {
@@ -47,12 +47,6 @@ impl Callback {
     ) -> Completion<Value> {
         self.call(vm, &[element, index.into(), sequence.object().into()])
     }
-}
-
-#[cold]
-fn not_a_function(vm: &mut Vm, value: Value) -> Throw {
-    let subject = vm.describe_with_type(value);
-    vm.type_error(format_args!("{subject} is not a function"))
 }
 
 /// Gives `stop` each element with its index and what the callback made of it. Says whether that ever returned `true`.

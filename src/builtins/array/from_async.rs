@@ -54,7 +54,10 @@ pub(super) fn from_async(vm: &mut Vm, call: Call) -> Completion<Value> {
 
 fn begin(vm: &mut Vm, call: Call, result: Instance<Promise>) -> Completion<Instance<Collection>> {
     let (items, mapper) = (call.arg(0), call.arg(1));
-    let mapper = if mapper.is_undefined() { None } else { Some(vm.require_callable(mapper)?) };
+    let mapper = match mapper.as_callable() {
+        None if !mapper.is_undefined() => return Err(vm.complain(mapper, "is not a function")),
+        mapper => mapper,
+    };
     let async_method = vm.get_method(items, "@@asyncIterator")?;
     let method = if async_method.is_some() { async_method } else { vm.get_method(items, "@@iterator")? };
     let constructor = call.this().as_constructor().unwrap_or_else(|| vm.intrinsic(&ARRAY));

@@ -300,7 +300,8 @@ pub(super) fn group_items(
     if call.arg(0).is_nullish() {
         return Err(called_on(vm, call, owner, "null or undefined"));
     }
-    let (callback, mut index) = (vm.require_callable(call.arg(1))?, 0u64);
+    let callback = call.arg(1).as_callable().ok_or_else(|| vm.complain(call.arg(1), "is not a function"))?;
+    let mut index = 0u64;
     vm.iterate(call.arg(0), |vm, item| {
         let key = vm.call(callback, Value::UNDEFINED, &[item, index.into()])?;
         index += 1;

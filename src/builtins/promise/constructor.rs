@@ -4,7 +4,6 @@ use std::fmt::Display;
 
 use super::combinators::{Combinator, combine};
 use super::{Promise, Resolvers, capability, prototype};
-use crate::builtins::array::callbacks::Callback;
 use crate::heap::{Object, Value};
 use crate::runtime::{Builtin, Call, Completion, Native, Vm, getter, method, shared};
 
@@ -61,7 +60,7 @@ fn with_resolvers(vm: &mut Vm, call: Call) -> Completion<Value> {
 fn try_calling(vm: &mut Vm, call: Call) -> Completion<Value> {
     let constructor = this_object(vm, call, "Promise.try")?;
     let resolvers = Resolvers::construct(vm, constructor)?;
-    let outcome = vm.attempt(|vm| Callback::new(vm, call.arg(0), Value::UNDEFINED)?.call(vm, call.rest(1)))?;
+    let outcome = vm.attempt(|vm| vm.call(call.arg(0), Value::UNDEFINED, call.rest(1)))?;
     resolvers.settle(vm, outcome)?;
     Ok(resolvers.promise.into())
 }
