@@ -183,8 +183,11 @@ class Performance {
     requireArguments(arguments.length, 'Performance.measure', 'name');
     const { start, end = endMark, duration, detail } = isObject(options) ? options : { start: options };
     if (start !== undefined && end !== undefined && duration !== undefined) {
-      const message = 'Must not have options.start, options.end, and options.duration specified';
-      throw hostError(TypeError, 'ERR_PERFORMANCE_MEASURE_INVALID_OPTIONS', message);
+      const inNode = 'Must not have options.start, options.end, and options.duration specified';
+      const inBrowser =
+        `${failedTo('Performance.measure')}If a non-empty PerformanceMeasureOptions object was passed, ` +
+        "it must not have all of its 'start', 'duration', and 'end' properties defined";
+      throw hostError(TypeError, 'ERR_PERFORMANCE_MEASURE_INVALID_OPTIONS', inNode, inBrowser);
     }
     const isOpenEnded = start === undefined || duration === undefined;
     const endTime = end !== undefined ? timeOf(end) : isOpenEnded ? now() : timeOf(start) + duration;
