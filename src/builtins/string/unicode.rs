@@ -1,6 +1,6 @@
 //! The methods that know Unicode: letter case, normal forms and lone surrogates.
 
-use icu_normalizer::{ComposingNormalizerBorrowed, DecomposingNormalizerBorrowed};
+use icu_normalizer::{ComposingNormalizerBorrowed as Composing, DecomposingNormalizerBorrowed as Decomposing};
 use icu_properties::CodePointSetData;
 use icu_properties::props::{CaseIgnorable, Cased};
 
@@ -12,27 +12,27 @@ use crate::runtime::{Call, Completion, Meter, NativeFunction, Vm};
 /// ASCII strings up to this long change case without a trip to the allocator.
 const SHORT: usize = 64;
 
-type Characters<'a> = Box<dyn Iterator<Item = char> + 'a>;
-/// Gives its result a character at a time, so that the limits can be checked in between.
-type Transform = fn(Units<'_>) -> Characters<'_>;
-
 pub(super) fn to_lower_case(vm: &mut Vm, call: Call) -> Completion<Value> {
-    change_case(vm, call, <[u8]>::make_ascii_lowercase, lower_case)
+    change_case(vm, call, <[u8]>::make_ascii_lowercase, |vm, text| map_text(vm, text, lower_case))
 }
 
 pub(super) fn to_upper_case(vm: &mut Vm, call: Call) -> Completion<Value> {
-    change_case(vm, call, <[u8]>::make_ascii_uppercase, |text| Box::new(text.chars().flat_map(char::to_uppercase)))
+    change_case(vm, call, <[u8]>::make_ascii_uppercase, |vm, text| map_text(vm, text, upper_case))
+}
+
+fn upper_case(text: Units<'_>) -> impl Iterator<Item = char> {
+    text.chars().flat_map(char::to_uppercase)
 }
 
 /// `str::to_lowercase` does the same, but cannot be interrupted.
-fn lower_case(text: Units<'_>) -> Characters<'_> {
+fn lower_case(text: Units<'_>) -> impl Iterator<Item = char> {
     let mut end = 0;
-    Box::new(text.chars().flat_map(move |character| {
+    text.chars().flat_map(move |character| {
         end += character.len_utf16();
         let is_final_sigma =
             character == 'Σ' && meets_letter(text, (0..end - 1).rev()) && !meets_letter(text, end..text.len());
         if is_final_sigma { 'ς' } else { character }.to_lowercase()
-    }))
+    })
 }
 
 /// Whether the first character at these indices, accents and apostrophes aside, is a letter that has case.
@@ -50,11 +50,16 @@ pub(super) fn in_locale(vm: &mut Vm, call: Call, change: NativeFunction) -> Comp
 }
 
 #[inline(always)]
-fn change_case(vm: &mut Vm, call: Call, ascii: impl Fn(&mut [u8]), full: Transform) -> Completion<Value> {
+fn change_case(
+    vm: &mut Vm,
+    call: Call,
+    ascii: impl Fn(&mut [u8]),
+    full: fn(&mut Vm, Units) -> Completion<Value>,
+) -> Completion<Value> {
     let string = this_string(vm, call)?;
     let bytes = match string.units() {
         Units::Latin1(bytes) if bytes.is_ascii() => bytes,
-        _ => return map_text(vm, string, full),
+        units => return full(vm, units),
     };
     vm.charge(bytes.len() / 16)?;
     let (mut short, mut long);
@@ -73,15 +78,22 @@ fn change_case(vm: &mut Vm, call: Call, ascii: impl Fn(&mut [u8]), full: Transfo
 }
 
 /// Transforms the stretches between lone surrogates, which are no `char`s and stay as they are.
-fn map_text(vm: &mut Vm, string: JsString, transform: Transform) -> Completion<Value> {
-    let (mut output, mut meter) = (StringBuilder::with_capacity(string.len()), Meter::default());
-    let mut rest = string.units();
+/// The result comes a character at a time, so that the limits can be checked in between.
+fn map_text<'a, I: Iterator<Item = char>>(
+    vm: &mut Vm,
+    mut rest: Units<'a>,
+    transform: impl Fn(Units<'a>) -> I,
+) -> Completion<Value> {
+    let (mut output, mut meter) = (StringBuilder::with_capacity(rest.len()), Meter::default());
     loop {
         let end = first_lone_surrogate(rest).unwrap_or(rest.len());
-        for character in transform(rest.slice(0..end)) {
-            output.push_code_point(character.into());
-            meter.check_builder(vm, &output)?;
-        }
+        transform(rest.slice(0..end)).try_for_each(|character| {
+            match u16::try_from(character) {
+                Ok(unit) => output.push_unit(unit),
+                Err(_) => output.push_code_point(character.into()),
+            }
+            meter.check_builder(vm, &output)
+        })?;
         let Some(lone) = rest.get(end) else { return vm.finish_string(&output).map(Value::from) };
         output.push_unit(lone);
         meter.check_builder(vm, &output)?;
@@ -98,15 +110,15 @@ fn first_lone_surrogate(text: Units) -> Option<usize> {
 pub(super) fn normalize(vm: &mut Vm, call: Call) -> Completion<Value> {
     let string = this_string(vm, call)?;
     let form = if call.arg(0).is_undefined() { "NFC".to_owned() } else { vm.to_text(call.arg(0))? };
-    let normalize: Transform = match form.as_str() {
-        "NFC" => |text| Box::new(ComposingNormalizerBorrowed::new_nfc().normalize_iter(text.chars())),
-        "NFKC" => |text| Box::new(ComposingNormalizerBorrowed::new_nfkc().normalize_iter(text.chars())),
-        "NFD" => |text| Box::new(DecomposingNormalizerBorrowed::new_nfd().normalize_iter(text.chars())),
-        "NFKD" => |text| Box::new(DecomposingNormalizerBorrowed::new_nfkd().normalize_iter(text.chars())),
+    let normalize: fn(&mut Vm, Units) -> Completion<Value> = match form.as_str() {
+        "NFC" => |vm, text| map_text(vm, text, |part| Composing::new_nfc().normalize_iter(part.chars())),
+        "NFKC" => |vm, text| map_text(vm, text, |part| Composing::new_nfkc().normalize_iter(part.chars())),
+        "NFD" => |vm, text| map_text(vm, text, |part| Decomposing::new_nfd().normalize_iter(part.chars())),
+        "NFKD" => |vm, text| map_text(vm, text, |part| Decomposing::new_nfkd().normalize_iter(part.chars())),
         _ => return Err(vm.range_error("The normalization form should be one of NFC, NFD, NFKC, NFKD.")),
     };
     vm.charge(string.len() / 64)?;
-    if string.units().as_ascii().is_some() { Ok(string.into()) } else { map_text(vm, string, normalize) }
+    if string.units().as_ascii().is_some() { Ok(string.into()) } else { normalize(vm, string.units()) }
 }
 
 fn has_lone_surrogate(vm: &mut Vm, string: JsString) -> Completion<bool> {
