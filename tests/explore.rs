@@ -189,7 +189,7 @@ fn what_a_built_in_reads_on_its_own_is_in_the_race() {
 fn printing_for_ever_is_a_limit() {
     let program = "const text = 'x'.repeat(1e6); for (;;) console.error(text)";
     let finished = run_in(&folder_with("explore-flood", program), &["explore", "main.js"], "");
-    assert!(finished.code == 1 && finished.stdout.contains("It hits a limit: stopped after printing"));
+    assert!(finished.code == 1 && finished.stdout.contains("It hits a limit: stopped at the memory limit of 2 GiB"));
 }
 
 #[test]

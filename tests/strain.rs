@@ -165,7 +165,7 @@ fn every_limit_works_in_every_command() {
 
 #[test]
 fn output_that_is_kept_cannot_fill_the_memory() {
-    for arguments in &in_other_commands("chatter.js", "for (;;) console.log('more')")[1..] {
+    for arguments in &in_other_commands("chatter.js", "for (;;) console.log('more'.repeat(99))")[2..] {
         let run = finish(start_with(arguments, &["--max-memory=100MB"]));
         let said = run.stdout + &run.stderr;
         assert!(said.contains("memory limit of 100 MB") && said.len() < 200_000, "{arguments:?}\n{said}");

@@ -28,7 +28,7 @@ fn write(program: &Arc<Program>, settings: &Settings, options: Options) -> (Outc
 }
 
 fn events(program: &Arc<Program>, settings: &Settings, folding: Folding) -> (Outcome, Vec<Value>) {
-    let (outcome, text) = write(program, settings, Options { folding, ..Options::new(Format::JsonLines) });
+    let (outcome, text) = write(program, settings, Options { format: Format::JsonLines, folding });
     let events: Vec<Value> = text.lines().skip(1).map(|line| serde_json::from_str(line).unwrap()).collect();
     assert_well_formed(&events, &program.source.name);
     events.iter().for_each(assert_documented);

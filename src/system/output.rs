@@ -23,9 +23,9 @@ pub trait Output {
         false
     }
 
-    /// If what is written stays in memory, it may take one part in this many of the memory limit.
-    fn memory_share(&self) -> Option<usize> {
-        None
+    /// Whether what is written stays in memory, and so counts against the limit.
+    fn is_kept(&self) -> bool {
+        false
     }
 }
 
@@ -106,13 +106,13 @@ impl Output for Captured {
         self.streams[stream as usize].borrow_mut().write_all(bytes)
     }
 
-    fn memory_share(&self) -> Option<usize> {
-        Some(16)
+    fn is_kept(&self) -> bool {
+        true
     }
 }
 
-/// What a write costs beside its text, where it is kept as an event.
-const BYTES_PER_WRITE: usize = 32;
+/// Output that is kept may take one part in this many of the memory limit, since it is copied to be compared.
+const KEPT_SHARE: usize = 16;
 
 /// Fails with [`io::ErrorKind::OutOfMemory`] once an output has had its share, so that a loop that prints for ever
 /// cannot fill the memory. It still passes everything on, since the last thing written says why the run was stopped.
@@ -123,10 +123,7 @@ pub struct Rationed {
 
 impl Rationed {
     pub fn if_kept(output: Rc<dyn Output>, max_memory: usize) -> Rc<dyn Output> {
-        match output.memory_share() {
-            Some(share) => Rc::new(Rationed { output, room: Cell::new(max_memory / share) }),
-            None => output,
-        }
+        if output.is_kept() { Rc::new(Rationed { output, room: Cell::new(max_memory / KEPT_SHARE) }) } else { output }
     }
 
     fn status(&self) -> io::Result<()> {
@@ -136,7 +133,7 @@ impl Rationed {
 
 impl Output for Rationed {
     fn write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
-        self.room.update(|room| room.saturating_sub(bytes.len() + BYTES_PER_WRITE));
+        self.room.update(|room| room.saturating_sub(bytes.len()));
         self.output.write(stream, bytes).and_then(|()| self.status())
     }
 

@@ -49,20 +49,17 @@ pub const MAX_REPEATS: u32 = 10_000;
 pub struct Options {
     pub format: Format,
     pub folding: Folding,
-    /// See [`Output::memory_share`](crate::system::Output::memory_share).
-    pub memory_share: Option<usize>,
 }
 
 impl Options {
     /// With the folding that suits the format.
     pub fn new(format: Format) -> Options {
         let folding = if format == Format::Text { Folding::STORY } else { Folding::FILE };
-        Options { format, folding, memory_share: None }
+        Options { format, folding }
     }
 
-    /// Output is never folded, and a browser has to hold all of it.
     pub fn for_page() -> Options {
-        Options { format: Format::JsonLines, folding: Folding::PAGE, memory_share: Some(256) }
+        Options { format: Format::JsonLines, folding: Folding::PAGE }
     }
 }
 
@@ -79,7 +76,7 @@ pub fn write<W: Write + 'static>(
     // A scenario may set the host and the seed. If it is wrong, the run says so.
     let settings = Settings::clone(&settings).with_scenario(&program, &*surface.files).map_or(settings, Arc::new);
     let recorder = recorder::Recorder::new(&program, &settings, options);
-    let tracer = Rc::new(tracer::Tracer::new(recorder, writer, surface.output.clone(), options.memory_share));
+    let tracer = Rc::new(tracer::Tracer::new(recorder, writer, surface.output.clone()));
     let surface = Surface { output: tracer.clone(), ..surface };
     let mut execution = Execution::new(program, settings, surface, tracer.hooks());
     tracer.hear_of_collections(&mut execution.vm);

@@ -21,12 +21,11 @@ pub struct Tracer<W> {
     /// After a failure, the reason for it.
     writer: RefCell<io::Result<W>>,
     diagnostics: Rc<dyn Output>,
-    memory_share: Option<usize>,
 }
 
 impl<W: Write + 'static> Tracer<W> {
-    pub fn new(recorder: Recorder, writer: W, diagnostics: Rc<dyn Output>, memory_share: Option<usize>) -> Tracer<W> {
-        Tracer { recorder: Rc::new(recorder.into()), writer: Ok(writer).into(), diagnostics, memory_share }
+    pub fn new(recorder: Recorder, writer: W, diagnostics: Rc<dyn Output>) -> Tracer<W> {
+        Tracer { recorder: Rc::new(recorder.into()), writer: Ok(writer).into(), diagnostics }
     }
 
     pub fn hooks(self: &Rc<Self>) -> Hooks {
@@ -109,10 +108,6 @@ impl<W: Write + 'static> Output for Tracer<W> {
     fn flush(&self) -> io::Result<()> {
         self.hand_over(&mut self.recorder.borrow_mut().bytes);
         self.status()
-    }
-
-    fn memory_share(&self) -> Option<usize> {
-        self.memory_share
     }
 }
 
