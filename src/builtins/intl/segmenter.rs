@@ -7,8 +7,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::{
     Options, Resolved, SERVICE_STATICS, Settings, construct_with_new, resolve_locale, resolved_options, this_service,
 };
-use crate::builtins::iterator::ITERATOR;
-use crate::builtins::string::wrong_iterator;
+use crate::builtins::iterator::{ITERATOR, stepped};
 use crate::heap::{Instance, JsString, ObjectData, Value};
 use crate::runtime::{Builtin, Call, Completion, Native, Vm, method, shared, tag};
 use crate::trace_fields;
@@ -113,7 +112,7 @@ fn iterate(vm: &mut Vm, call: Call) -> Completion<Value> {
 }
 
 fn step(vm: &mut Vm, this: Value) -> Completion<Option<Value>> {
-    let iterator = this.downcast::<SegmentIterator>().ok_or_else(|| wrong_iterator(vm, this, &SEGMENT_ITERATOR))?;
+    let iterator = stepped::<SegmentIterator>(vm, this, &SEGMENT_ITERATOR)?;
     let position = iterator.position.get();
     if position + 1 >= iterator.segments.bounds.len() {
         return Ok(None);

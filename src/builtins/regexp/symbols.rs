@@ -5,9 +5,8 @@ use std::ops::Range;
 
 use super::exec::{Found, Search, loop_flags, named_groups, read_flags};
 use super::{REGEXP, State, this_object};
-use crate::builtins::iterator::ITERATOR;
+use crate::builtins::iterator::{ITERATOR, stepped};
 use crate::builtins::string::replacement::{Capture, Rewriter};
-use crate::builtins::string::wrong_iterator;
 use crate::heap::{JsString, Object, ObjectData, Value};
 use crate::regexp::Flags;
 use crate::runtime::{Builtin, Call, Completion, Native, NativeFunction, Vm, shared, tag};
@@ -298,7 +297,7 @@ fn match_all(vm: &mut Vm, object: Object, subject: JsString, _: Value) -> Comple
 }
 
 fn next_match(vm: &mut Vm, this: Value) -> Completion<Option<Value>> {
-    let iterator = this.downcast::<MatchIterator>().ok_or_else(|| wrong_iterator(vm, this, &REGEXP_STRING_ITERATOR))?;
+    let iterator = stepped::<MatchIterator>(vm, this, &REGEXP_STRING_ITERATOR)?;
     if iterator.is_done.get() {
         return Ok(None);
     }

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::{search, this_string};
-use crate::builtins::iterator::ITERATOR;
+use crate::builtins::iterator::{ITERATOR, stepped};
 use crate::heap::{JsString, ObjectData, Value};
 use crate::runtime::{Builtin, Call, Completion, Native, Vm, shared, tag};
 use crate::trace_fields;
@@ -32,18 +32,10 @@ pub(super) fn iterate(vm: &mut Vm, call: Call) -> Completion<Value> {
 }
 
 fn step(vm: &mut Vm, this: Value) -> Completion<Option<Value>> {
-    let Some(iterator) = this.downcast::<StringIterator>() else {
-        return Err(wrong_iterator(vm, this, &STRING_ITERATOR));
-    };
+    let iterator = stepped::<StringIterator>(vm, this, &STRING_ITERATOR)?;
     let (string, start) = (iterator.string, iterator.position.get());
     let Some(unit) = string.units().get(start) else { return Ok(None) };
     let end = if unit < 0xD800 { start + 1 } else { search::after_code_point(string.units(), start) };
     iterator.position.set(end);
     Ok(Some(if end == start + 1 { vm.heap.character(unit) } else { vm.heap.substring(string, start..end) }.into()))
-}
-
-#[cold]
-pub(crate) fn wrong_iterator(vm: &mut Vm, this: Value, kind: &Builtin) -> crate::runtime::Throw {
-    let receiver = vm.describe(this);
-    vm.type_error(format_args!("Method {}.prototype.next called on incompatible receiver {receiver}", kind.name))
 }

@@ -8,7 +8,6 @@ pub(crate) mod replacement;
 pub mod search;
 mod unicode;
 
-pub(crate) use iterator::wrong_iterator;
 pub use iterator::{STRING_ITERATOR, StringIterator};
 
 use super::intl::collator;
