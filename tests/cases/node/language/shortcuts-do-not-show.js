@@ -15,5 +15,4 @@ function caller() {
 // The last characters of Unicode are not taken for lone surrogates.
 console.log(new Function('return "\u{10F800}"')().codePointAt(0), new Function('return "\uD800"')().codePointAt(0));
 
-const four = [1, 2, 3, 4];
-console.log((0, eval)(`[${'...four,'.repeat(30000)}]`).length);
+console.log((0, eval)(`const four = [1, 2, 3, 4]; [${'...four,'.repeat(30000)}]`).length);
