@@ -85,7 +85,7 @@ fn the_timeout_reaches_inside_long_operations() {
         "BigInt('9'.repeat(3e7))",
         "String(1n << 300_000_000n)",
         "for (;;) BigInt('0x' + 'f'.repeat(2e8))",
-        "for (;;) (1n << 500_000_000n).toString(2)",
+        "for (;;) ((1n << 200_000_000n) - 1n).toString(2)",
         "for (;;) '\\xe9'.repeat(2e8).toUpperCase()",
         "for (;;) '\\u01c4'.repeat(1e8).normalize('NFKD')",
         "for (;;) new TextEncoder().encode('\\xe9'.repeat(2e8))",
