@@ -30,6 +30,7 @@ const SMALL_REQUEST: usize = 32 << 20;
 #[inline]
 pub(crate) fn system_has_room(bytes: usize) -> bool {
     // It goes around the global allocator, which need not come back from a refusal.
+    // SAFETY: the layout is not empty, and what is granted is freed at once with the same layout.
     let is_granted = |layout| unsafe {
         let memory = std::hint::black_box(System.alloc(layout));
         NonNull::new(memory).inspect(|_| System.dealloc(memory, layout)).is_some()
