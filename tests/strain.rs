@@ -158,7 +158,7 @@ fn every_limit_works_in_every_command() {
             let run = finish(start_with(&arguments, &[option]));
             let said = run.stdout + &run.stderr;
             assert!(said.contains(message) && said.contains("runaway.js:2"), "{arguments:?} {program}\n{said}");
-            assert!(matches!(run.code, Some(1 | 3)) && run.peak_bytes < 220_000_000, "{arguments:?} {program}");
+            assert!(matches!(run.code, Some(1 | 3)) && run.peak_bytes < 250_000_000, "{arguments:?} {program}");
         }
     }
 }

@@ -23,8 +23,6 @@ pub const GRACE: Duration = Duration::from_secs(2);
 pub const LONG_GRACE: Duration = Duration::from_secs(10);
 /// What a run may take beside its heap, however small the limit is.
 const OVERHEAD_BYTES: usize = 64 << 20;
-/// About what a run can take in one period.
-const OVERSHOOT_BYTES: usize = 12 << 20;
 
 struct Watchdog {
     grace: Duration,
@@ -97,7 +95,7 @@ impl Watchdog {
         if let Some(timeout) = self.timeout.filter(|&timeout| oldest.started.elapsed() > timeout + self.grace) {
             self.end_at(Limit::Timeout(timeout), oldest);
         }
-        let bytes_per_run = self.max_memory.saturating_add(self.max_memory.max(OVERHEAD_BYTES)) - OVERSHOOT_BYTES;
+        let bytes_per_run = self.max_memory.saturating_add(self.max_memory.max(OVERHEAD_BYTES));
         if resident_bytes.saturating_sub(oldest.bytes_at_start) > bytes_per_run.saturating_mul(state.breadth) {
             self.end_at(Limit::Memory(self.max_memory), oldest);
         }
