@@ -15,7 +15,7 @@ use loopscope::{Execution, Outcome};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-const TIGHT: Folding = Folding { rounds: 2, frames: 3, steps: 20, events: 150 };
+const TIGHT: Folding = Folding { rounds: 2, frames: 3, steps: 20, events: 150, ..Folding::NEVER };
 
 fn surface(output: Rc<Captured>) -> Surface {
     Surface { files: Rc::new(Disk), ..Surface::new(output) }
@@ -213,6 +213,17 @@ fn a_run_that_goes_wrong_gives_a_short_trace_that_says_how() {
         );
     }
     assert_eq!(column(&trace("let x = ;"), "problem", "at"), json!([[0, 8, 9]]));
+}
+
+#[test]
+fn a_page_holds_only_so_much_output_and_says_so() {
+    let mut settings = Settings::default();
+    settings.vm.max_steps = Some(100_000);
+    let program = Program::from_text("main.js", "for (;;) console.log(1)");
+    let (_, events) = events(&program, &settings, Folding { output: 1000, ..Folding::PAGE });
+    assert!(of_type(&events, "output").count() < 20);
+    assert_eq!(column(&events, "problem", "warning"), json!([true, false]));
+    assert_eq!(column(&events, "end", "ending"), json!(["limit"]));
 }
 
 #[test]

@@ -15,12 +15,16 @@ pub struct Folding {
     pub steps: u64,
     /// In the whole trace.
     pub events: u64,
+    /// Bytes of the program's output, beyond which the rest is left out.
+    pub output: usize,
 }
 
 impl Folding {
-    pub const NEVER: Folding = Folding { rounds: u64::MAX, frames: u64::MAX, steps: u64::MAX, events: u64::MAX };
-    pub const STORY: Folding = Folding { rounds: 10, frames: 16, steps: 500, events: 200_000 };
-    pub const PAGE: Folding = Folding { rounds: 100, frames: 32, steps: 100_000, events: 500_000 };
+    pub const NEVER: Folding =
+        Folding { rounds: u64::MAX, frames: u64::MAX, steps: u64::MAX, events: u64::MAX, output: usize::MAX };
+    pub const STORY: Folding = Folding { rounds: 10, frames: 16, steps: 500, events: 200_000, ..Folding::NEVER };
+    /// A page holds its whole trace in memory, so even its output has an end.
+    pub const PAGE: Folding = Folding { rounds: 100, frames: 32, steps: 100_000, events: 500_000, output: 16 << 20 };
     pub const FILE: Folding = Folding { rounds: 1_000_000, events: 3_000_000, ..Folding::NEVER };
 }
 
@@ -43,7 +47,7 @@ pub struct ActiveFold {
 
 impl Recorder {
     pub(super) fn fold(&mut self, vm: &Vm, extent: Extent, at: Option<Span>) {
-        let Folding { rounds, frames, steps, events } = self.folding;
+        let Folding { rounds, frames, steps, events, .. } = self.folding;
         let (reason, text) = match extent {
             Extent::Loop => ("loop", format!("The loop goes on after {} rounds.", grouped(rounds))),
             Extent::Call(_) => ("depth", format!("The stack goes deeper than {} frames.", grouped(frames))),
