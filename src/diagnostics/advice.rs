@@ -14,7 +14,8 @@ use crate::stack::Run;
 const LEFT_OUT: &str = "Temporal Atomics SharedArrayBuffer WebAssembly ShadowRealm DisposableStack \
     AsyncDisposableStack SuppressedError Worker SharedWorker WebSocket EventSource BroadcastChannel ReadableStream \
     WritableStream TransformStream CompressionStream DecompressionStream indexedDB Float16Array customElements \
-    IntersectionObserver ResizeObserver matchMedia getSelection Range FileReader Audio Notification caches";
+    IntersectionObserver ResizeObserver matchMedia getSelection Range FileReader Audio Notification caches \
+    CSS";
 const LEFT_OUT_METHODS: &str = "f16round getFloat16 setFloat16 rawJSON isRawJSON sumPrecise";
 const BROWSER_ONLY: &str = "document window self alert confirm prompt location history localStorage sessionStorage \
     requestAnimationFrame cancelAnimationFrame requestIdleCallback XMLHttpRequest MutationObserver HTMLElement \

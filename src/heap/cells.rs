@@ -21,9 +21,11 @@ pub type Symbol = Gc<SymbolCell>;
 pub struct SymbolCell {
     pub description: Option<JsString>,
     pub kind: SymbolKind,
+    /// For the name of a private method: the words, which name its class, in which an object that lacks it is refused.
+    pub refusal: Option<JsString>,
 }
 
-trace_fields!(SymbolCell: description);
+trace_fields!(SymbolCell: description, refusal);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum SymbolKind {

@@ -20,6 +20,17 @@ pub enum HostKind {
 }
 
 impl HostKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            HostKind::Node => "node",
+            HostKind::Browser => "browser",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<HostKind> {
+        [HostKind::Node, HostKind::Browser].into_iter().find(|host| host.name() == name)
+    }
+
     /// A page needs the browser.
     pub fn required_by(file: &Path) -> Option<HostKind> {
         let extension = file.extension()?.to_ascii_lowercase();

@@ -143,6 +143,9 @@ impl Vm {
     }
 
     fn undeclared_private(&mut self, verb: &str, key: PropertyKey, preposition: &str) -> Throw {
+        if let Some(refusal) = key.as_symbol().and_then(|symbol| symbol.refusal) {
+            return self.type_error(refusal);
+        }
         self.type_error(format_args!(
             "Cannot {verb} private member {key} {preposition} an object whose class did not declare it"
         ))

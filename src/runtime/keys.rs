@@ -85,7 +85,7 @@ impl Vm {
     fn find_static_key(&mut self, name: &'static str, index: usize) -> PropertyKey {
         let heap = &self.heap;
         let symbol = |description: &str, kind| {
-            heap.alloc(SymbolCell { description: Some(heap.new_str(description)), kind }).into()
+            heap.alloc(SymbolCell { description: Some(heap.new_str(description)), kind, refusal: None }).into()
         };
         let key = *self.keys.all.entry(name).or_insert_with(|| match name.strip_prefix("@@") {
             Some(well_known) => symbol(&["Symbol.", well_known].concat(), SymbolKind::Unique),
@@ -142,6 +142,6 @@ impl Vm {
     }
 
     pub fn new_symbol(&mut self, description: Option<JsString>, kind: SymbolKind) -> Symbol {
-        self.pin(self.heap.alloc(SymbolCell { description, kind }))
+        self.pin(self.heap.alloc(SymbolCell { description, kind, refusal: None }))
     }
 }

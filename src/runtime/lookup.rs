@@ -4,6 +4,7 @@
 //! table probe and no search. An answer that depends on prototypes holds only during one *epoch*, which ends when a
 //! prototype that some answer relied on changes its layout.
 
+use super::numbers::is_numeric_name;
 use super::{Completion, Vm};
 use crate::heap::{Attributes, Flags, Object, PropertyKey, Shape, ShapeId, Value};
 
@@ -93,6 +94,10 @@ impl Object {
     pub(super) fn grows_unnoticed(self) -> bool {
         self.shape().is_dictionary() && !self.has(Flags::CALLABLE | Flags::PROTOTYPE)
     }
+    /// A typed array may have the shape of an ordinary object, so what it would intercept is remembered for neither.
+    fn may_intercept(self, key: PropertyKey) -> bool {
+        self.exotic_for(key).is_some() || !self.shape().is_dictionary() && is_numeric_name(key)
+    }
     /// The id for a cache to hold, which nothing matches if the object must not be remembered.
     fn cacheable_id(self) -> ShapeId {
         if self.shape_id() == ShapeId::UNCACHEABLE { ShapeId::NONE } else { self.shape_id() }
@@ -119,7 +124,7 @@ impl Vm {
         self.finish_function_for(object, key);
         let mut holder = object;
         let slot = loop {
-            if holder.exotic_for(key).is_some() {
+            if holder.may_intercept(key) {
                 return None;
             }
             if holder != object {
@@ -167,7 +172,7 @@ impl Vm {
 
     #[inline(never)]
     fn search_store(&mut self, object: Object, key: PropertyKey) -> Option<Store> {
-        if object.has(Flags::UNFINISHED | Flags::OPAQUE) || object.exotic_for(key).is_some() {
+        if object.has(Flags::UNFINISHED | Flags::OPAQUE) || object.may_intercept(key) {
             return None;
         }
         let store = match object.shape().find(key) {
@@ -195,7 +200,7 @@ impl Vm {
             return Some(Store { epoch: self.caches.epoch, ..store });
         }
         let store = match object.shape().find(key) {
-            _ if object.exotic_for(key).is_some() => return None,
+            _ if object.may_intercept(key) => return None,
             None => self.plan_addition(object, key, Attributes::DEFAULT)?,
             Some((slot, Attributes::DEFAULT)) if !key.is_private() => {
                 Store { shape: object.cacheable_id(), slot: slot as u32, ..Store::UNKNOWN }

@@ -48,7 +48,9 @@ pub use keys::IntoKey;
 pub(crate) use lookup::{Location, Store};
 pub use meter::Meter;
 pub use monitor::{Activity, Monitor, Monitoring};
-pub use numbers::{MAX_SAFE_INTEGER, is_whitespace, number_to_string, string_to_number, to_int32, trim_whitespace};
+pub use numbers::{
+    MAX_SAFE_INTEGER, is_numeric_name, is_whitespace, number_to_string, string_to_number, to_int32, trim_whitespace,
+};
 pub(crate) use realm::GlobalLexical;
 pub(crate) use throw::Unwinding;
 pub use throw::{Completion, Refusal, Throw, Verdict};

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use crate::heap::Units;
+use crate::heap::{PropertyKey, Units};
 
 pub const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
 
@@ -62,4 +62,12 @@ pub(super) fn split_radix_prefix(text: &str) -> Option<(u32, &str)> {
 fn prefixed_integer(text: &str) -> Option<BigUint> {
     let (radix, digits) = split_radix_prefix(text)?;
     BigUint::parse_bytes(digits.as_bytes(), radix).filter(|_| !digits.contains(['_', '+']))
+}
+
+/// Whether a key that is no index still spells a number, as `1.5` and `NaN` do. A typed array takes it for an element.
+pub fn is_numeric_name(key: PropertyKey) -> bool {
+    let Some(name) = key.as_name() else { return false };
+    let may_be_number =
+        name.units().get(0).is_some_and(|first| matches!(first as u8, b'0'..=b'9' | b'-' | b'I' | b'N'));
+    may_be_number && (name.is("-0") || name.is(&number_to_string(string_to_number(name.units()))))
 }

@@ -65,7 +65,8 @@ impl Vm {
             }
             Operator::Divide => self.big_division(left, right)?.0,
             Operator::Remainder => self.big_division(left, right)?.1,
-            Operator::Exponent if right.is_negative() => return Err(self.range_error("Exponent must be non-negative")),
+            // V8 leaves the subject of its message unfilled.
+            Operator::Exponent if right.is_negative() => return Err(self.range_error("undefined must be positive")),
             Operator::Exponent => {
                 self.check_bigint_size(left.bits().saturating_sub(1).saturating_mul(amount()))?;
                 self.big_power(left, right.magnitude())?

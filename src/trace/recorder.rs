@@ -63,7 +63,7 @@ impl Recorder {
         let header = Header {
             format: "loopscope-trace",
             version: VERSION,
-            host: if settings.host == HostKind::Node { "node" } else { "browser" },
+            host: settings.host.name(),
             entry: &recorder.sources.relative_name(&program.source.name),
             seed: settings.seed.to_string(),
             date: Timestamp::from_millisecond(settings.start_date).unwrap_or_default().to_string(),

@@ -101,11 +101,7 @@ impl Editor {
             }
         };
 
-        let host = match job.host.as_deref() {
-            Some("node") => Some(HostKind::Node),
-            Some("browser") => Some(HostKind::Browser),
-            _ => settings.chosen.host.then_some(settings.host),
-        };
+        let host = job.host.as_deref().and_then(HostKind::named).or(settings.chosen.host.then_some(settings.host));
         let host = HostKind::required_by(&path).or(host);
         (settings.host, settings.chosen.host) = (host.unwrap_or_default(), host.is_some());
         // The page picks these, so that it can repeat a run with one more click in it.

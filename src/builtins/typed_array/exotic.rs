@@ -2,9 +2,8 @@
 
 use super::TypedArray;
 use crate::heap::{Attributes, Object, PropertyKey, Value};
-use crate::runtime::{
-    Completion, Descriptor, Exotic, Property, Refusal, Verdict, Vm, number_to_string, string_to_number,
-};
+
+use crate::runtime::{Completion, Descriptor, Exotic, Property, Refusal, Verdict, Vm, is_numeric_name};
 
 /// The index that an intercepted key names. `"1.5"`, `"-0"` and their like get one that is always out of range.
 fn index_of(key: PropertyKey) -> usize {
@@ -19,10 +18,7 @@ impl TypedArray {
 
 impl Exotic for TypedArray {
     fn intercepts(&self, key: PropertyKey) -> bool {
-        let Some(name) = key.as_name() else { return key.as_index().is_some() };
-        let may_be_number =
-            name.units().get(0).is_some_and(|first| matches!(first as u8, b'0'..=b'9' | b'-' | b'I' | b'N'));
-        may_be_number && (name.is("-0") || name.is(&number_to_string(string_to_number(name.units()))))
+        key.as_index().is_some() || is_numeric_name(key)
     }
 
     fn own_property(&self, vm: &mut Vm, _: Object, key: PropertyKey) -> Completion<Option<Property>> {

@@ -104,10 +104,9 @@ fn answer(answer: Field) -> Parsed<serde_json::Value> {
 }
 
 fn host(host: Field) -> Parsed<HostKind> {
-    match host.value.as_str() {
-        Some("node") => Ok(HostKind::Node),
-        Some("browser") => Ok(HostKind::Browser),
-        _ => host.expect(r#""node" or "browser""#, None),
+    match host.value.as_str().and_then(HostKind::named) {
+        Some(kind) => Ok(kind),
+        None => host.expect(r#""node" or "browser""#, None),
     }
 }
 

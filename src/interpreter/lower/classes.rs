@@ -1,12 +1,13 @@
 //! Lowers class definitions, and the functions that a class implies.
 
-use loopscope_grammar::ast::{Class, ClassMember, ClassMemberKind, PropertyName};
+use loopscope_grammar::ast::{Class, ClassMember, ClassMemberKind, Name, PropertyName};
+use rustc_hash::FxHashMap;
 
 use super::Lowering;
 use super::functions::Naming;
 use super::literals::Key;
 use super::lowered::Lowered;
-use crate::heap::{SymbolKind, Value};
+use crate::heap::{SymbolCell, SymbolKind, Value};
 use crate::interpreter::nodes::DeadZone;
 use crate::interpreter::scopes::*;
 use crate::stack::Frame;
@@ -24,10 +25,13 @@ impl<'a> Lowering<'a> {
     /// In the standard's order: private names, the parent, the constructor, the members, the static initialisers.
     fn define_class(&mut self, class: &'a Class, naming: Naming, mut steps: Vec<Lowered>) -> Lowered {
         let start = class.span.start;
+        let refusals: FxHashMap<_, _> = class.members.iter().filter_map(|member| refusal_of(class, member)).collect();
         for (name, &binding) in self.scopes[self.scope].names.iter().filter(|(name, _)| name.starts_with('#')) {
-            let description = self.keep(self.vm.heap.new_str(name));
-            let symbol = self
-                .apply(start, [], move |vm, _, []| Ok(vm.new_symbol(Some(description), SymbolKind::Private).into()));
+            let description = Some(self.keep(self.vm.heap.new_str(name)));
+            let refusal = refusals.get(name).map(|text| self.keep(self.vm.heap.new_str(text)));
+            let symbol = self.apply(start, [], move |vm, _, []| {
+                Ok(vm.heap.alloc(SymbolCell { description, kind: SymbolKind::Private, refusal }).into())
+            });
             steps.push(self.initialize_binding(binding, symbol));
         }
         let parent =
@@ -174,4 +178,12 @@ impl<'a> Lowering<'a> {
             });
         self.sequence([stored, checked])
     }
+}
+
+/// A private method's name, and what V8 says when it is used on the wrong object.
+fn refusal_of<'a>(class: &Class, member: &'a ClassMember) -> Option<(&'a Name, String)> {
+    let ClassMemberKind::Method { key: PropertyName::Private(method), .. } = &member.kind else { return None };
+    let class_name = class.name.as_ref().map_or("anonymous", |name| &name.name);
+    let article = if member.is_static { "" } else { "an instance of " };
+    Some((&method.name, format!("Receiver must be {article}class {class_name}")))
 }
