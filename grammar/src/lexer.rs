@@ -3,6 +3,8 @@
 //! logos matches what a pattern can describe. This file adds what depends on the next character or on the grammar:
 //! Unicode identifiers, HTML comments, regular expressions and templates.
 
+use icu_properties::CodePointSetData;
+use icu_properties::props::{IdContinue, IdStart};
 use logos::Logos;
 
 use crate::ast::Span;
@@ -176,9 +178,10 @@ pub fn is_line_terminator(character: char) -> bool {
 }
 
 fn is_identifier_start(character: char) -> bool {
-    matches!(character, '$' | '_') || unicode_id_start::is_id_start(character)
+    matches!(character, '$' | '_') || CodePointSetData::new::<IdStart>().contains(character)
 }
 
 fn is_identifier_part(character: char) -> bool {
-    matches!(character, '$' | '_' | '\u{200C}' | '\u{200D}') || unicode_id_start::is_id_continue(character)
+    matches!(character, '$' | '_' | '\u{200C}' | '\u{200D}')
+        || CodePointSetData::new::<IdContinue>().contains(character)
 }
