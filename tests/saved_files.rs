@@ -68,7 +68,9 @@ fn pasted_code_is_explained() {
         ("a.js", "import type { A } from './a'", "TypeScript", "a.js:1:13"),
         ("a.js", "render(<App />)", "JSX", "a.js:1:8"),
         ("a.html", "<p>\n<script>alert(‘hi’)</script>", "curly quote", "a.html:2:15"),
-        ("a.html", "<script src=“b.js”></script>", "curly quotes", "b.js"),
+        ("a.html", "<script src=“b.js”></script>", "curly quotes", "a.html:1:1"),
+        ("a.html", "<p>\n<button class='a' id=“b”>", "curly quotes", "a.html:2:1"),
+        ("a.html", "<p>\n<script src=absent.js></script>", "cannot load /absent.js", "a.html:2:13"),
     ] {
         let run = run_in(&folder_of("pasted-code", &[(name, text.as_bytes())]), &[name], "");
         assert!(run.stderr.contains(cause) && run.stderr.contains(place), "{text}\n{}", run.stderr);
@@ -114,4 +116,15 @@ fn a_folder_or_a_missing_file_is_named() {
         let run = run_in(&folder, arguments, "");
         assert!(run.code == 2 && run.stderr.contains(message), "{arguments:?}\n{}", run.stderr);
     }
+}
+
+#[test]
+fn the_files_beside_a_program_may_have_extensions_in_capitals() {
+    let files: [(&str, &[u8]); 4] = [
+        ("A.JS", b"fetch('http://a.test/').then((reply) => { console.log(reply.status); process.exitCode = 4; })"),
+        ("A.SCENARIO.JSON", br#"{ "routes": [{ "url": "*", "status": 201 }] }"#),
+        ("A.OUT", b"201\n"),
+        ("A.EXIT", b"4"),
+    ];
+    assert_eq!(run_in(&folder_of("capitals-beside", &files), &["test", "."], "").stdout, "1 passed, 0 failed\n");
 }

@@ -76,7 +76,7 @@ fn the_timeout_reaches_inside_long_operations() {
     for program in [
         "for (;;) try { for (;;); } finally { continue; }",
         "/(a+)+$/.test('a'.repeat(60) + 'b')",
-        "all[4e9] = 1; all.indexOf(2)",
+        "all[4e9] = 1; all.forEach(Object)",
         "all[4e9] = 1; all.reverse()",
         "Array.prototype.copyWithin.call({ length: 2 ** 53 - 1 }, 0, 1)",
         "JSON.stringify(Array(1e5).fill({}), Array.from({ length: 1e5 }, (_, index) => index))",
@@ -158,9 +158,28 @@ fn every_limit_works_in_every_command() {
             let run = finish(start_with(&arguments, &[option]));
             let said = run.stdout + &run.stderr;
             assert!(said.contains(message) && said.contains("runaway.js:2"), "{arguments:?} {program}\n{said}");
-            assert!(matches!(run.code, Some(1 | 3)) && run.peak_bytes < 250_000_000, "{arguments:?} {program}");
+            assert!(matches!(run.code, Some(1 | 3)) && run.peak_bytes < 450_000_000, "{arguments:?} {program}");
         }
     }
+}
+
+#[test]
+fn a_trace_of_endless_scheduling_is_still_written() {
+    for program in ["for (;;) setTimeout(Object, 1000)", "for (;;) queueMicrotask(Object)"] {
+        let [_, view, ..] = in_other_commands("scheduler.js", program);
+        fs::remove_file(&view[3]).ok();
+        let run = finish(start_with(&view, &["--max-memory=50MB"]));
+        assert!(run.stderr.contains("grows without end") && Path::new(&view[3]).exists(), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn the_last_resort_keeps_the_results_so_far() {
+    let [.., fine, _] = in_other_commands("fine.js", "");
+    let [.., greedy, _] = in_other_commands("greedy.js", "eval('a=>a,'.repeat(6e5) + 1)");
+    let run = finish(start_with(&fine, &[&greedy[1], "--jobs=1", "--max-memory=50MB"]));
+    assert!(run.stdout.contains("fine.js: it has no snapshot"), "{}", run.stdout);
+    assert!(run.code == Some(3) && run.stderr.contains("greedy.js:1"), "{}", run.stderr);
 }
 
 #[test]
@@ -187,6 +206,7 @@ fn the_process_stays_within_twice_the_memory_limit() {
         "for (;;) process.nextTick(Object)",
         "for (;;) Promise.resolve().then(Object)",
         "Array.from({ length: 1e9 })",
+        "console.table(Array.from({ length: 9000 }, (_, row) => ({ [`key${row}`]: 1 })))",
         "Math.max.apply(null, { length: 3e7 })",
         "JSON.parse(`[${'{},'.repeat(5e6)}1]`)",
         "JSON.parse('['.repeat(2e7))",

@@ -5,7 +5,7 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 use indicatif::ProgressBar;
 use loopscope::explore::{Explorer, Options, Search, parallel};
-use loopscope::system::Disk;
+use loopscope::system::{Disk, Output, StandardStreams, Stream};
 use loopscope::{EXIT_INTERRUPTED, threads};
 
 use super::options::RunOptions;
@@ -75,7 +75,7 @@ impl Explore {
         settings.arguments = self.input.arguments.clone();
         let threads = self.search.threads(&settings.vm)?;
         let program = self.input.read()?;
-        watchdog::start(&mut settings, watchdog::LONG_GRACE);
+        watchdog::start(&mut settings, watchdog::Leeway::WIDE);
         watchdog::stop_on_interrupt(&mut settings);
         let explorer = Explorer::new(program, settings, self.search.options(), &Disk)?;
         // It draws nothing unless standard error is a terminal.
@@ -85,6 +85,7 @@ impl Explore {
         };
         let report = threads.install(|| parallel::explore(&explorer, show_progress));
         spinner.finish_and_clear();
+        StandardStreams::default().write(Stream::Stderr, report.usual_stderr.as_bytes()).ok();
         let text = match self.format {
             Format::Text => report.to_text(&replay_command()),
             Format::Json => format!("{}\n", report.to_json()),

@@ -17,6 +17,7 @@ mod watchdog;
 use std::env;
 use std::io::{self, IsTerminal, Write};
 
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Parser, Subcommand};
 use loopscope::EXIT_USAGE;
 
@@ -63,7 +64,7 @@ enum Command {
 /// Gives the exit code.
 pub fn main() -> i32 {
     let wants_prompt = env::args_os().len() == 1 && io::stdin().is_terminal();
-    let arguments = if wants_prompt { Arguments::parse_from(["loopscope", "repl"]) } else { Arguments::parse() };
+    let arguments = if wants_prompt { Arguments::parse_from(["loopscope", "repl"]) } else { parse_arguments() };
     let result = match arguments.command.unwrap_or(Command::Run(arguments.run)) {
         Command::Run(command) => command.execute(),
         Command::Trace(command) => command.execute(),
@@ -77,6 +78,22 @@ pub fn main() -> i32 {
     result.unwrap_or_else(|message| {
         eprintln!("error: {message}");
         EXIT_USAGE
+    })
+}
+
+/// Any word may be a file to run, so a misplaced or misspelt command looks to the parser like one word too many.
+fn parse_arguments() -> Arguments {
+    Arguments::try_parse().unwrap_or_else(|mut error| {
+        if error.kind() == ErrorKind::UnknownArgument
+            && error.get(ContextKind::InvalidArg).is_some_and(|word| !word.to_string().starts_with('-'))
+        {
+            let tips = [
+                "arguments for the program go after `--`: loopscope app.js -- first second",
+                "a command comes before all options; `loopscope --help` lists the commands",
+            ];
+            error.insert(ContextKind::Suggested, ContextValue::StyledStrs(tips.map(Into::into).into()));
+        }
+        error.exit()
     })
 }
 

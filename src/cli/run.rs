@@ -48,7 +48,7 @@ impl Run {
         let mut settings = self.options.live_settings(self.input.file.as_deref())?;
         let program = self.input.read()?;
         settings.arguments = self.input.arguments;
-        watchdog::start(&mut settings, watchdog::GRACE);
+        watchdog::start(&mut settings, watchdog::Leeway::TIGHT);
         watchdog::stop_on_interrupt(&mut settings);
         let output = Rc::new(StandardStreams::default());
         let surface = Surface { output, files: Rc::new(Disk), input: Box::new(StandardInput::default()) };

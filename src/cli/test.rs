@@ -8,6 +8,7 @@ use anstyle::AnsiColor;
 use clap::Args;
 use loopscope::event_loop::ClockKind;
 use loopscope::suite::{self, TestResult};
+use loopscope::system::{Disk, Files};
 use loopscope::{EXIT_ERROR, EXIT_INTERRUPTED};
 
 use super::explore::SearchOptions;
@@ -49,10 +50,17 @@ impl Test {
         if self.explore && (settings.clock == ClockKind::Real || settings.schedule.is_some()) {
             return Err("--explore goes with neither --clock real nor --schedule".to_owned());
         }
-        watchdog::start(&mut settings, watchdog::LONG_GRACE);
+        watchdog::start(&mut settings, watchdog::Leeway::WIDE);
         watchdog::stop_on_interrupt(&mut settings);
         let search = self.explore.then(|| self.search.options());
-        let results = self.search.threads(&settings.vm)?.install(|| suite::run_in_pool(&programs, &settings, search));
+        let salvage = |result: &TestResult| {
+            watchdog::salvage(&match result.has_passed() {
+                true => format!("ok {}\n", result.path.display()),
+                false => format!("FAIL {}: {}\n", result.path.display(), result.complaint()),
+            })
+        };
+        let results =
+            self.search.threads(&settings.vm)?.install(|| suite::run_in_pool(&programs, &settings, search, salvage));
         let (mut results, mut updated) = (results.map_err(|error| error.to_string())?, Vec::new());
         for result in results.iter_mut().filter(|result| self.update && needs_update(result)) {
             update(result)?;
@@ -87,13 +95,13 @@ fn needs_update(result: &TestResult) -> bool {
 }
 
 fn update(result: &mut TestResult) -> Usage<()> {
-    let exit_file = result.path.with_extension("exit");
+    let exit_file = Disk.beside(&result.path, "exit");
     match result.actual.exit_code {
         0 if !exit_file.exists() => {}
         0 => fs::remove_file(&exit_file).map_err(|error| format!("cannot remove {}: {error}", exit_file.display()))?,
         code => write_atomically(&exit_file, &format!("{code}\n"))?,
     }
-    write_atomically(&result.path.with_extension("out"), &result.actual.stdout)?;
+    write_atomically(&Disk.beside(&result.path, "out"), &result.actual.stdout)?;
     result.expected = Some(result.actual.clone());
     Ok(())
 }

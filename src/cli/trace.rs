@@ -53,7 +53,7 @@ impl Trace {
         let mut settings = self.options.traced_settings(self.input.file.as_deref())?;
         let program = self.input.read()?;
         settings.arguments = self.input.arguments;
-        watchdog::start(&mut settings, watchdog::GRACE);
+        watchdog::start(&mut settings, watchdog::Leeway::WIDE);
         watchdog::stop_on_interrupt(&mut settings);
         let settings = settings.with_scenario(&program, &Disk)?;
         let mut options = Options::new(match self.format {

@@ -57,7 +57,7 @@ impl View {
         if Disk.real_path(path).is_ok_and(|path| Some(path) == program.path) {
             return Err(format!("{} is the program itself; name another file after -o", path.display()));
         }
-        watchdog::start(&mut settings, watchdog::GRACE);
+        watchdog::start(&mut settings, watchdog::Leeway::WIDE);
         watchdog::stop_on_interrupt(&mut settings);
         let settings = Arc::new(settings.with_scenario(&program, &Disk)?);
         let output = Rc::new(StandardStreams::default());
@@ -84,7 +84,7 @@ impl View {
         if !self.no_open && open::that_detached(server.url()).is_err() {
             eprintln!("No browser would open, so paste the address into one.");
         }
-        watchdog::start(&mut settings, watchdog::LONG_GRACE);
+        watchdog::start(&mut settings, watchdog::Leeway::WIDE);
         server.serve(&Editor { settings, program });
         Ok(0)
     }

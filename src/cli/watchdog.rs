@@ -3,6 +3,7 @@
 //! The VM checks between steps, and its message can say much more. This is only the last resort.
 
 use std::collections::HashMap;
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -17,15 +18,26 @@ use loopscope::system::StandardStreams;
 use loopscope::{EXIT_INTERRUPTED, EXIT_LIMIT};
 
 const PERIOD: Duration = Duration::from_millis(10);
-/// How long a VM is given to stop by itself.
-pub const GRACE: Duration = Duration::from_secs(2);
-/// The same where ending the process would take other runs with it.
-pub const LONG_GRACE: Duration = Duration::from_secs(10);
-/// What a run may take beside its heap, however small the limit is.
-const OVERHEAD_BYTES: usize = 64 << 20;
+
+/// How far past its limits a run may go.
+#[derive(Clone, Copy)]
+pub struct Leeway {
+    time: Duration,
+    /// Beside the heap, however small the limit is.
+    bytes: usize,
+}
+
+impl Leeway {
+    pub const TIGHT: Leeway = Leeway { time: Duration::from_secs(2), bytes: 64 << 20 };
+    /// Where ending the process would lose more than one run: a page, a trace, or other runs.
+    pub const WIDE: Leeway = Leeway { time: Duration::from_secs(10), bytes: 256 << 20 };
+}
+
+/// What standard output should still be told if the process has to be ended.
+static SALVAGE: Mutex<String> = Mutex::new(String::new());
 
 struct Watchdog {
-    grace: Duration,
+    leeway: Leeway,
     timeout: Option<Duration>,
     max_memory: usize,
     current_folder: PathBuf,
@@ -48,9 +60,9 @@ struct Run {
 }
 
 /// Watches every run that is given these settings.
-pub fn start(settings: &mut Settings, grace: Duration) {
+pub fn start(settings: &mut Settings, leeway: Leeway) {
     let watchdog = Arc::new(Watchdog {
-        grace,
+        leeway,
         timeout: settings.limits.timeout,
         max_memory: settings.vm.max_memory,
         current_folder: settings.current_folder.clone(),
@@ -71,13 +83,21 @@ pub fn stop_on_interrupt(settings: &mut Settings) {
     settings.limits.interrupt = Some(interrupt.clone());
     let on_interrupt = move || {
         interrupt.store(true, Ordering::Relaxed);
-        thread::sleep(GRACE);
+        thread::sleep(Leeway::TIGHT.time);
         end(EXIT_INTERRUPTED, "error: interrupted\n");
     };
     ctrlc::set_handler(on_interrupt).ok();
 }
 
+pub fn salvage(text: &str) {
+    SALVAGE.lock().unwrap_or_else(PoisonError::into_inner).push_str(text);
+}
+
+/// It allocates nothing, since memory may have run out.
 pub fn end(exit_code: i32, message: &str) -> ! {
+    if let Ok(text) = SALVAGE.try_lock() {
+        io::stdout().write_all(text.as_bytes()).ok();
+    }
     StandardStreams::write_last_words(message);
     std::process::exit(exit_code)
 }
@@ -92,10 +112,10 @@ impl Watchdog {
         let mut state = self.state();
         state.resident_bytes = resident_bytes;
         let Some(oldest) = state.runs.values().min_by_key(|run| run.started) else { return };
-        if let Some(timeout) = self.timeout.filter(|&timeout| oldest.started.elapsed() > timeout + self.grace) {
+        if let Some(timeout) = self.timeout.filter(|&timeout| oldest.started.elapsed() > timeout + self.leeway.time) {
             self.end_at(Limit::Timeout(timeout), oldest);
         }
-        let bytes_per_run = self.max_memory.saturating_add(self.max_memory.max(OVERHEAD_BYTES));
+        let bytes_per_run = self.max_memory.saturating_add(self.max_memory.max(self.leeway.bytes));
         if resident_bytes.saturating_sub(oldest.bytes_at_start) > bytes_per_run.saturating_mul(state.breadth) {
             self.end_at(Limit::Memory(self.max_memory), oldest);
         }

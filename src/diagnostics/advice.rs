@@ -1,5 +1,6 @@
 //! Guesses why an error happened: a misspelt name, the wrong host, or something that we leave out.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use loopscope_grammar::ast::{Class, Function, Pattern, PatternKind};
@@ -34,6 +35,12 @@ pub(super) fn for_error(vm: &mut Vm, headline: &str, runs: &[Run]) -> Completion
     if let Some(advice) = Location::of_innermost(runs).and_then(|place| explain_fence(&place)) {
         return Ok(Some(advice.to_owned()));
     }
+    if let Some((path, _)) =
+        headline.strip_prefix("Error: Cannot find module '").and_then(|rest| rest.split_once("' imported"))
+        && Path::new(path).extension().is_none()
+    {
+        return Ok(Some("unlike `require`, an `import` needs the file's whole name, with its extension".to_owned()));
+    }
     let method = headline.strip_suffix(" is not a function").and_then(|callee| callee.rsplit('.').next());
     if let Some(method) = method.filter(|method| is_listed(LEFT_OUT_METHODS, method)) {
         return Ok(Some(format!("loopscope leaves `{method}` out")));
@@ -45,7 +52,10 @@ pub(super) fn for_error(vm: &mut Vm, headline: &str, runs: &[Run]) -> Completion
         _ if is_in(LEFT_OUT) => format!("loopscope leaves `{name}` out"),
         HostKind::Node if is_in(BROWSER_ONLY) => format!("`{name}` exists in a page: run with --host browser"),
         HostKind::Node if is_in(COMMONJS_ONLY) => {
-            format!("this file is an ES module, which has `import`, `export` and `import.meta` in place of `{name}`")
+            format!(
+                "an `import`, an `export`, an `await` outside any function, the name .mjs or its package's \"type\" makes this \
+                 file an ES module, which has `import`, `export` and `import.meta` in place of `{name}`"
+            )
         }
         HostKind::Browser if is_in(NODE_ONLY) || is_in(COMMONJS_ONLY) => {
             format!("`{name}` exists in Node: run with --host node")

@@ -4,19 +4,22 @@ use std::fmt;
 use std::time::Duration;
 
 use bytesize::ByteSize;
+use rustc_hash::FxHashSet;
 
 use super::render::frame_lines;
-use super::{Diagnostic, Location};
+use super::{Diagnostic, Location, call_count};
 use crate::builtins::async_function::PendingAwait;
 use crate::builtins::error::CallSites;
 use crate::builtins::promise::Reaction;
 use crate::builtins::regexp;
 use crate::event_loop::{EventLoop, Place, Stop, Task, TaskKind, Work};
 use crate::hosts::Environment;
-use crate::runtime::{Halt, Job, Vm};
+use crate::runtime::{Halt, HaltedLoop, Job, Vm};
+use crate::stack::Run;
 
 /// A task or a microtask that takes fewer steps than this is not itself the reason for a stop.
 const SHORT_WORK: u64 = 1000;
+const MOST_AWAITS: usize = 3;
 const MANY_MICROTASKS: u64 = 100;
 
 /// One that any code can meet, with its value.
@@ -63,7 +66,7 @@ pub fn describe_limit(vm: &mut Vm, halt: Halt, waiting: Option<Task>) -> Diagnos
     let limit = match (halt, event_loop.stop_reason()) {
         (Halt::Steps, _) => Some(Limit::Steps(settings.vm.max_steps.unwrap_or_default())),
         (Halt::Memory, _) | (Halt::Host, Some(Stop::OutputFailed(_))) => Some(Limit::Memory(settings.vm.max_memory)),
-        (Halt::Host, Some(Stop::Repeats(task))) => return describe_repeats(task, settings.limits.max_repeats),
+        (Halt::Host, Some(Stop::Repeats(task))) => return describe_repeats(vm, task, settings.limits.max_repeats),
         (Halt::Host, Some(Stop::Timeout)) => settings.limits.timeout.map(Limit::Timeout),
         _ => None,
     };
@@ -73,15 +76,21 @@ pub fn describe_limit(vm: &mut Vm, halt: Halt, waiting: Option<Task>) -> Diagnos
         None if is_memory => "stopped short of --max-memory: the system has no more memory to give".to_owned(),
         None => "interrupted".to_owned(),
     };
-    let cause = match event_loop.stop_reason() {
-        _ if Environment::of(vm).is_awaiting_input.get() => "it was waiting for standard input",
-        _ if is_memory => "something here probably grows without end",
-        Some(Stop::OutputFailed(_)) => "this probably prints without end, and its output is being kept in memory",
-        _ if regexp::take_runaway(vm) => "a regular expression here backtracks through too many ways to match",
-        _ => likely_cause(task, event_loop.work_in_task(vm)),
+    let runaway_loop = vm.take_runaway_loop();
+    let (cause, culprit) = match event_loop.stop_reason() {
+        _ if Environment::of(vm).is_awaiting_input.get() => ("it was waiting for standard input", None),
+        _ if is_memory => ("something here probably grows without end", None),
+        Some(Stop::OutputFailed(_)) => {
+            ("this probably prints without end, and its output is being kept in memory", None)
+        }
+        _ if regexp::take_runaway(vm) => ("a regular expression here backtracks through too many ways to match", None),
+        _ => match likely_chain(task, event_loop.work_in_task(vm)) {
+            Some(cause) => (cause, None),
+            None => likely_code(runaway_loop, &runs, event_loop.work_in_task(vm)),
+        },
     };
-    let origin = || task?.origin.map(Location::from);
-    let location = Location::of_innermost(&runs).or_else(|| next_microtask(vm)).or_else(origin);
+    let elsewhere = || next_microtask(vm).or_else(|| task?.origin.or(event_loop.last_seen()).map(Location::from));
+    let location = culprit.or_else(|| Location::of_innermost(&runs)).or_else(elsewhere);
     let waiting = waiting.filter(|_| !is_memory).and_then(|task| task.origin).map(Location::from);
     let waiting = waiting.map(|place| format!("the timer set at {} was still waiting", place.file_and_line(vm)));
     Diagnostic {
@@ -94,9 +103,10 @@ pub fn describe_limit(vm: &mut Vm, halt: Halt, waiting: Option<Task>) -> Diagnos
     }
 }
 
-fn likely_cause(task: Option<Task>, work: Work) -> &'static str {
+/// For a program that is kept going by many short tasks or microtasks.
+fn likely_chain(task: Option<Task>, work: Work) -> Option<&'static str> {
     let is_short = work.steps < SHORT_WORK;
-    match task.map(|task| task.kind) {
+    Some(match task.map(|task| task.kind) {
         Some(TaskKind::Tick) if is_short => "ticks keep queueing ticks, so the event loop never gets a turn",
         Some(TaskKind::Immediate) if is_short => "a chain of immediates probably never ends",
         Some(TaskKind::Interval) if is_short => "an interval was probably never cleared",
@@ -104,7 +114,21 @@ fn likely_cause(task: Option<Task>, work: Work) -> &'static str {
         _ if work.microtasks > MANY_MICROTASKS && work.steps / work.microtasks < SHORT_WORK => {
             "microtasks keep queueing microtasks, so the event loop never gets a turn"
         }
-        _ => "a loop here probably never ends",
+        _ => return None,
+    })
+}
+
+/// For a program that is stuck in one task. It also gives the place, unless that is the innermost call.
+fn likely_code(runaway: Option<HaltedLoop>, runs: &[Run], work: Work) -> (&'static str, Option<Location>) {
+    let (mut seen, mut codes) = (FxHashSet::default(), runs.iter().flat_map(|run| &run.sites));
+    let is_recursive = call_count(runs) > runs.iter().map(|run| run.sites.len()).sum()
+        || codes.any(|site| site.source().is_some() && !seen.insert(site.function));
+    match runaway.filter(|own| !is_recursive || 2 * own.steps >= work.steps) {
+        Some(HaltedLoop { code, position, .. }) => {
+            ("a loop here probably never ends", Some(Place { code, offset: position }.into()))
+        }
+        None if is_recursive => ("a recursion here probably branches into too many calls", None),
+        None => ("this is where the program had got to", None),
     }
 }
 
@@ -122,7 +146,7 @@ fn next_microtask(vm: &Vm) -> Option<Location> {
     Some(Place { code, offset: code.span().start }.into())
 }
 
-fn describe_repeats(task: Task, limit: u32) -> Diagnostic {
+fn describe_repeats(vm: &Vm, task: Task, limit: u32) -> Diagnostic {
     let label = match task.kind {
         TaskKind::Interval => "this interval was never cleared",
         TaskKind::AnimationFrame => "each animation frame asks for another",
@@ -131,11 +155,21 @@ fn describe_repeats(task: Task, limit: u32) -> Diagnostic {
         TaskKind::File | TaskKind::Network => "each request in this chain starts another",
         _ => "each timer in this chain sets another",
     };
+    // In `while (true) await sleep(10)`, the timer is set far from the loop.
+    let awaits = vm
+        .pending_awaits()
+        .into_iter()
+        .filter(|pending| !pending.source.is_internal && task.kind != TaskKind::Interval);
+    let awaits = awaits.take(MOST_AWAITS).map(|pending| {
+        let place = Location { source: pending.source, start: pending.position, end: None }.file_and_line(vm);
+        format!("the `await` at {place} was waiting, perhaps in a loop that never ends")
+    });
+    let note = "the virtual clock skips the waits, so the program would never end".to_owned();
     Diagnostic {
         title: format!("stopped at the repeat limit of {limit}"),
         location: task.origin.map(Location::from),
         label: label.to_owned(),
-        notes: vec!["the virtual clock skips the waits, so the program would never end".to_owned()],
+        notes: awaits.chain([note]).collect(),
         help: Some("end it at a time with --until 10s, wait with --clock real, or raise --max-repeats".to_owned()),
         ..Diagnostic::default()
     }

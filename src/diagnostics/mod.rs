@@ -8,7 +8,9 @@ mod uncaught;
 use std::sync::Arc;
 
 pub use limits::{Limit, describe_limit, describe_stuck_awaits};
-pub use uncaught::{describe_uncaught, first_failure, note_failure, report_uncaught, throw_syntax_error};
+pub use uncaught::{
+    describe_uncaught, first_failure, note_failure, report_rejection, report_uncaught, throw_syntax_error,
+};
 
 use crate::event_loop::Place;
 use crate::interpreter::Source;

@@ -9,8 +9,10 @@ use crate::event_loop::{Event, EventLoop};
 use crate::hosts::Environment;
 use crate::runtime::Vm;
 use crate::stack::{CallSite, Run};
-use crate::system::Stream;
+use crate::system::{Stream, abridge};
 
+/// A message may quote a whole pattern or text.
+const LONGEST_TITLE: usize = 16 << 10;
 const MOST_FRAME_LINES: usize = 20;
 
 impl Diagnostic {
@@ -25,7 +27,8 @@ impl Diagnostic {
 
     fn render(&self, vm: &Vm, renderer: &Renderer) -> String {
         let level = if self.is_warning { Level::WARNING } else { Level::ERROR };
-        let mut group = Group::with_title(level.primary_title(&self.title));
+        let title = abridge(self.title.clone(), LONGEST_TITLE);
+        let mut group = Group::with_title(level.primary_title(&title));
         if let Some(location) = &self.location {
             group = group.element(location.snippet(vm, &self.label));
         }

@@ -8,10 +8,13 @@ use loopscope_grammar::{SyntaxError, SyntaxErrorKind};
 use super::render::frame_lines;
 use super::{Diagnostic, Location, advice};
 use crate::builtins::error::{self, SYNTAX_ERROR, call_sites_of, error_to_string};
+use crate::event_loop::EventLoop;
 use crate::heap::{Attributes, Object, ObjectData, Value};
 use crate::hosts::console::inspect::inspect;
+use crate::hosts::{Environment, HostKind};
 use crate::interpreter::Source;
 use crate::runtime::{Completion, Throw, Vm};
+use crate::stack::CallSite;
 use crate::trace_fields;
 
 /// The hidden property of an error in source text, which holds its [`Fault`].
@@ -39,6 +42,10 @@ trace_fields!(FirstFailure);
 pub fn throw_syntax_error(vm: &mut Vm, source: &Arc<Source>, error: SyntaxError) -> Throw {
     let (exception, hint) = match error.kind {
         SyntaxErrorKind::TooDeep => (error::new_overflow_error(vm), Some(error.message)),
+        SyntaxErrorKind::ModuleSyntax if Environment::of(vm).settings.host == HostKind::Browser => {
+            let hint = "this needs a module: name the file .mjs, or give its tag type=\"module\"";
+            (error::new_error(vm, &SYNTAX_ERROR, &error.message), Some(hint.to_owned()))
+        }
         _ => (error::new_error(vm, &SYNTAX_ERROR, &error.message), error.hint),
     };
     let location = Location { source: source.clone(), start: error.span.start, end: Some(error.span.end) };
@@ -49,10 +56,24 @@ pub fn throw_syntax_error(vm: &mut Vm, source: &Arc<Source>, error: SyntaxError)
 
 /// Prints it, and makes the run's ending an error. Only a halt is an `Err`.
 pub fn report_uncaught(vm: &mut Vm, exception: Value) -> Completion<()> {
-    let diagnostic = describe_uncaught(vm, exception)?;
+    describe_uncaught(vm, exception).map(|diagnostic| report(vm, diagnostic))
+}
+
+/// The same for the reason of a promise, or the error that a host has made of it. `site` is where it was rejected.
+pub fn report_rejection(vm: &mut Vm, reason: Value, site: Option<CallSite>) -> Completion<()> {
+    let mut diagnostic = describe_uncaught(vm, reason)?;
+    diagnostic.location = diagnostic.location.or_else(|| site.and_then(Location::of_call));
+    let note = "a promise was rejected with this while it had no handler; an `await` or a `catch` that comes later is too late";
+    diagnostic.notes.push(note.to_owned());
+    report(vm, diagnostic);
+    Ok(())
+}
+
+fn report(vm: &mut Vm, mut diagnostic: Diagnostic) {
+    // An error that the host made, for a file call or a deadline, has none of the user's code on its stack.
+    diagnostic.location = diagnostic.location.or_else(|| EventLoop::of(vm).current_task()?.origin.map(Location::from));
     diagnostic.print(vm);
     note_failure(vm, diagnostic.summary(vm));
-    Ok(())
 }
 
 /// Makes the run's ending an error, without printing anything.

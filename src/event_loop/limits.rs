@@ -94,6 +94,10 @@ impl EventLoop {
         self.stop.get()
     }
 
+    pub fn last_seen(&self) -> Option<Place> {
+        self.last_seen.get()
+    }
+
     /// For a session's next input, which follows from no earlier task and has the whole timeout to itself.
     pub fn start_afresh(&self) {
         self.current.set(None);
@@ -107,10 +111,9 @@ impl EventLoop {
 
     /// Also flushes, so that what a long computation prints is seen while it runs.
     pub fn check_real_time(&self, vm: &mut Vm) -> Completion<()> {
-        if let Some(supervisor) = &self.limits.supervisor
-            && let Some(place) = Place::current(vm)
-        {
-            supervisor.note_place(place);
+        if let Some(place) = Place::current(vm) {
+            self.last_seen.set(Some(place));
+            self.limits.supervisor.as_ref().inspect(|supervisor| supervisor.note_place(place));
         }
         let reason = if let Err(error) = self.output.flush() {
             Stop::OutputFailed(error.kind())

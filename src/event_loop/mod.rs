@@ -51,9 +51,11 @@ pub struct EventLoop {
     stop: Cell<Option<Stop>>,
     /// The real time from which the timeout counts.
     timeout_start: Cell<Time>,
+    /// The user's code that was running when the limits were last checked.
+    last_seen: Cell<Option<Place>>,
 }
 
-trace_fields!(EventLoop: operations, current, stop);
+trace_fields!(EventLoop: operations, current, stop, last_seen);
 
 impl EventLoop {
     pub fn install(vm: &mut Vm, clock: ClockKind, limits: Limits, hooks: Hooks, output: Rc<dyn Output>) {
@@ -69,6 +71,7 @@ impl EventLoop {
             task_count: Cell::new(0),
             stop: Cell::new(None),
             timeout_start: Cell::default(),
+            last_seen: Cell::default(),
         });
     }
 

@@ -60,7 +60,7 @@ impl Place {
     pub fn current(vm: &Vm) -> Option<Place> {
         vm.activations().iter().rev().find_map(|activation| {
             let code = activation.callee().code().filter(|code| !code.source().is_internal)?;
-            Some(Place { code, offset: activation.position })
+            Some(Place { code, offset: activation.offset() })
         })
     }
 

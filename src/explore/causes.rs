@@ -14,9 +14,10 @@ const MOST_CAUSES: usize = 4;
 
 pub fn label_of(vm: &Vm, task: &Task) -> String {
     let place = task.origin.map(|origin| Location::from(origin).file_and_line(vm));
+    let url = url_of(task).and_then(|url| Url::parse(&url).ok());
     let noun = match task.kind {
+        TaskKind::File if let Some(url) = &url => return format!("the loading of {}", url.path()),
         TaskKind::Network => {
-            let url = url_of(task).and_then(|url| Url::parse(&url).ok());
             let detail = url.as_ref().map_or("", |url| url.query().unwrap_or(&url[Position::BeforePath..]));
             return place.map_or(format!("the reply to {detail}"), |place| format!("the reply to {place} ({detail})"));
         }

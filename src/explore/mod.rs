@@ -125,6 +125,7 @@ impl Explorer {
             is_complete: search.is_complete() && !is_interrupted,
             is_interrupted,
             is_out_of_room: search.is_out_of_room(),
+            usual_stderr: search.usual_stderr.unwrap_or_default(),
         }
     }
 }

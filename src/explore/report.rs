@@ -26,6 +26,8 @@ pub struct Report {
     pub is_interrupted: bool,
     /// Whether the outcomes printed more than could be kept.
     pub is_out_of_room: bool,
+    /// What the usual run wrote there: the whole of its diagnostics, and warnings such as that of a missing route.
+    pub usual_stderr: String,
 }
 
 /// One outcome, with the simplest schedule that gives it.

@@ -38,6 +38,7 @@ pub struct Search {
     pub uses_random: bool,
     has_dropped_some: bool,
     longest_output: usize,
+    pub(super) usual_stderr: Option<String>,
     output_bytes: usize,
 }
 
@@ -68,6 +69,7 @@ impl Search {
 
     pub(super) fn absorb(&mut self, trial: Trial) {
         self.schedules += 1;
+        self.usual_stderr.get_or_insert(trial.stderr);
         self.has_dropped_some |= !trial.branches.is_complete;
         let Schedule { seed, departures, fingerprint } = trial.schedule;
         let seed = seed.wrapping_sub(self.first_seed);

@@ -14,7 +14,7 @@ use crate::hosts::{Settings, Surface};
 use crate::system::{Captured, Files, MemoryFiles, Stream, abridge};
 use crate::{Ending, Execution, Outcome};
 
-/// How much is kept of the output of a run that a limit stopped.
+/// How much is kept of standard error, and of the output of a run that a limit stopped.
 const MOST_RUNAWAY_BYTES: usize = 64 << 10;
 
 /// Both start with the seed of `Math.random`.
@@ -36,6 +36,8 @@ pub struct Trial {
     pub schedule: Schedule,
     pub branches: Branches,
     pub uses_random: bool,
+    /// Kept only for a run with no departure.
+    pub(super) stderr: String,
 }
 
 impl Explorer {
@@ -46,7 +48,7 @@ impl Explorer {
             Plan::Random(seed, number) => (seed, Steering::Random(fastrand::Rng::with_seed(number), 1 << (number % 5))),
         };
         let is_random = matches!(steering, Steering::Random(..));
-        let (observed, history, footprints) =
+        let (observed, history, footprints, output) =
             self.record(seed, Recorder::new(steering, self.settings.host, false), files);
         let mut branches = Branches { departures: Vec::new(), is_complete: false };
         // The orders around a run that never ends have no end either.
@@ -55,7 +57,9 @@ impl Explorer {
             branches = branches::find(&history, &footprints, conflicts.as_ref(), self.options.jitter);
         }
         let schedule = Schedule { seed, departures: history.departures, fingerprint: history.fingerprint };
-        Trial { observed, schedule, branches, uses_random: footprints.uses_random }
+        let stderr = if schedule.departures.is_empty() { output.text(Stream::Stderr) } else { String::new() };
+        let stderr = abridge(stderr, MOST_RUNAWAY_BYTES);
+        Trial { observed, schedule, branches, uses_random: footprints.uses_random, stderr }
     }
 
     /// Why a schedule's run is not the usual one, in words.
@@ -65,7 +69,7 @@ impl Explorer {
             causes.push(format!("the random numbers came from seed {}", schedule.seed));
         }
         if !schedule.departures.is_empty() {
-            let [(_, usual, _), (_, history, footprints)] =
+            let [(_, usual, ..), (_, history, footprints, _)] =
                 [Vec::new(), schedule.departures.clone()].map(|departures| {
                     let recorder = Recorder::new(Steering::Along(departures), self.settings.host, true);
                     self.record(schedule.seed, recorder, files.clone())
@@ -83,7 +87,12 @@ impl Explorer {
         Conflicts::of(history, footprints, self.options.jitter)
     }
 
-    fn record(&self, seed: u64, recorder: Recorder, files: Rc<dyn Files>) -> (Observed, History, Footprints) {
+    fn record(
+        &self,
+        seed: u64,
+        recorder: Recorder,
+        files: Rc<dyn Files>,
+    ) -> (Observed, History, Footprints, Rc<Captured>) {
         let (recorder, output) = (Rc::new(recorder), Rc::new(Captured::default()));
         let surface = Surface { files: Rc::new(MemoryFiles::over(files)), ..Surface::new(output.clone()) };
         let hooks = Hooks { chooser: Some(recorder.clone()), observer: Some(recorder.clone()), monitor: None };
@@ -95,6 +104,6 @@ impl Explorer {
         let is_abrupt = EventLoop::of(&execution.vm).stop_reason().is_some() || outcome.ending == Ending::Limit;
         let (history, footprints) = recorder.finish(is_abrupt);
         let most_bytes = if outcome.ending == Ending::Limit { MOST_RUNAWAY_BYTES } else { usize::MAX };
-        (Observed { stdout: abridge(output.text(Stream::Stdout), most_bytes), outcome }, history, footprints)
+        (Observed { stdout: abridge(output.text(Stream::Stdout), most_bytes), outcome }, history, footprints, output)
     }
 }

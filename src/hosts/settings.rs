@@ -108,8 +108,9 @@ impl Settings {
         if self.scenario.is_some() {
             return Ok(self);
         }
-        let path =
-            self.scenario_path(program).filter(|path| self.scenario_file.is_some() || files.metadata(path).is_ok());
+        let path = self
+            .scenario_path(program, files)
+            .filter(|path| self.scenario_file.is_some() || files.metadata(path).is_ok());
         let scenario = path.map_or_else(|| Ok(Scenario::default()), |path| Scenario::read(files, &path))?;
         if !self.chosen.host {
             self.host = program.path.as_deref().and_then(HostKind::required_by).or(scenario.host).unwrap_or(self.host);
@@ -125,8 +126,8 @@ impl Settings {
     }
 
     /// Where the scenario is, or would be.
-    pub fn scenario_path(&self, program: &Program) -> Option<PathBuf> {
-        self.scenario_file.clone().or_else(|| Some(program.path.as_ref()?.with_extension("scenario.json")))
+    pub fn scenario_path(&self, program: &Program, files: &dyn Files) -> Option<PathBuf> {
+        self.scenario_file.clone().or_else(|| Some(files.beside(program.path.as_ref()?, "scenario.json")))
     }
 
     pub fn scenario(&self) -> &Scenario {

@@ -1,7 +1,12 @@
 //! Counts steps, and at intervals checks the limits and collects garbage.
 
+use std::cell::RefCell;
+
 use super::{Completion, Vm};
-use crate::heap::{Trace, system_has_room};
+use crate::heap::{Gc, Trace, system_has_room};
+use crate::interpreter::Code;
+use crate::stack::Frame;
+use crate::trace_fields;
 
 /// Some tens of microseconds of work.
 const STEPS_BETWEEN_CHECKS: u64 = 16_384;
@@ -16,6 +21,23 @@ pub enum Halt {
     /// The host stopped it, and knows why: an exit, a timeout, an interrupt.
     Host,
 }
+
+/// A loop of the user's that a halt cut short.
+#[derive(Clone, Copy)]
+pub struct HaltedLoop {
+    pub code: Gc<Code>,
+    pub position: u32,
+    /// Since it was last entered.
+    pub steps: u64,
+}
+
+trace_fields!(HaltedLoop: code);
+
+/// Innermost first.
+#[derive(Default)]
+struct HaltedLoops(RefCell<Vec<HaltedLoop>>);
+
+trace_fields!(HaltedLoops: 0);
 
 impl Vm {
     /// Calls, loop iterations and the work of built-ins so far. Virtual time is made from it.
@@ -44,6 +66,25 @@ impl Vm {
         }
         self.stack.set_position(position);
         self.poll()
+    }
+
+    /// A halt seldom lands in the loop that is to blame, so each loop that it unwinds says how long it had run.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn note_unwound_loop(&mut self, frame: Frame, position: u32, entered: u64) {
+        if self.halt_reason().is_some()
+            && let Some(code) = frame.callee().code().filter(|code| !code.source().is_internal)
+        {
+            let steps = self.steps() - entered;
+            self.state::<HaltedLoops>().0.borrow_mut().push(HaltedLoop { code, position, steps });
+        }
+    }
+
+    /// The innermost of the halted loops that has run for most of their time.
+    pub fn take_runaway_loop(&mut self) -> Option<HaltedLoop> {
+        let loops = self.state::<HaltedLoops>().0.take();
+        let all_steps = loops.last()?.steps;
+        loops.into_iter().find(|own| 2 * own.steps >= all_steps)
     }
 
     /// Counts a built-in's work, at about a step for each element or sixteen characters. It never collects.

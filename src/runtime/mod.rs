@@ -34,7 +34,7 @@ mod wrapper;
 use std::rc::Rc;
 
 pub use arrays::PlainArray;
-pub use budget::Halt;
+pub use budget::{Halt, HaltedLoop};
 pub use builtin::{Builtin, Member, Native, NativeFunction, NativeKind, Step};
 pub use builtin::{accessor, builtin, constant, getter, lazy, method, shared, tag};
 pub use call::Call;

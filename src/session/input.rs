@@ -97,6 +97,7 @@ fn start(vm: &mut Vm, text: &str, number: u32) -> Completion<()> {
         Ok(script) => vm.run_script(script),
         Err((source, mut error)) => {
             if error.kind == SyntaxErrorKind::ModuleSyntax {
+                error.kind = SyntaxErrorKind::Invalid;
                 error.hint =
                     Some("an input is not a module; to import, write `const { a } = await import('name')`".into());
             }

@@ -105,6 +105,11 @@ impl Activation {
         self.frame.callee()
     }
 
+    /// Where it is: at its start, until it has called out or failed.
+    pub fn offset(self) -> u32 {
+        self.callee().code().filter(|_| self.position == 0).map_or(self.position, |code| code.span().start)
+    }
+
     /// A derived constructor has none until it calls `super`.
     pub fn this(self) -> Option<Value> {
         Some(self.frame.get(Frame::THIS)).filter(|this| !this.is_hole())

@@ -118,7 +118,7 @@ impl From<Activation> for CallSite {
     fn from(call: Activation) -> CallSite {
         let this = call.this().unwrap_or_default();
         let kind = if call.is_constructing() { CallKind::Construct } else { CallKind::Plain };
-        CallSite { function: call.callee(), this, position: call.position, kind }
+        CallSite { function: call.callee(), this, position: call.offset(), kind }
     }
 }
 

@@ -29,7 +29,7 @@ fn search(folder: &Path, programs: &mut Vec<PathBuf>) -> io::Result<()> {
         if Disk.link_metadata(&path)?.kind == FileKind::Directory {
             search(&path, programs)?;
         } else if ["js", "mjs", "cjs", "html"].iter().any(|own| extension == *own)
-            && (path.with_extension("out").exists()
+            && (Disk.beside(&path, "out").exists()
                 || Disk.kind(&path) == Some(FileKind::File)
                     && Disk.read_text(&path).is_ok_and(|text| uses_node_test(&text)))
         {

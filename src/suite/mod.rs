@@ -26,7 +26,7 @@ const MOST_STDERR_BYTES: usize = 32 << 10;
 
 /// Runs each on a VM of its own, on every core. The results keep the order of the programs.
 pub fn run_programs(programs: &[PathBuf], settings: &Settings) -> io::Result<Vec<TestResult>> {
-    threads::pool(None, &settings.vm)?.install(|| run_in_pool(programs, settings, None))
+    threads::pool(None, &settings.vm)?.install(|| run_in_pool(programs, settings, None, |_| {}))
 }
 
 /// The same on the present [pool](threads::pool). With `search`, each program's other schedules are explored too.
@@ -35,8 +35,11 @@ pub fn run_in_pool(
     programs: &[PathBuf],
     settings: &Settings,
     search: Option<explore::Options>,
+    on_result: impl Fn(&TestResult) + Sync,
 ) -> io::Result<Vec<TestResult>> {
-    let run_one = |path: &PathBuf| run_program(path, settings, search).map_err(|error| name_in_error(path, &error));
+    let run_one = |path: &PathBuf| {
+        run_program(path, settings, search).inspect(&on_result).map_err(|error| name_in_error(path, &error))
+    };
     programs.par_iter().with_max_len(1).filter(|_| !settings.limits.is_interrupted()).map(run_one).collect()
 }
 
@@ -62,16 +65,20 @@ fn run_program(path: &Path, settings: &Settings, search: Option<explore::Options
 }
 
 fn read_snapshot(program: &Path, actual: &Snapshot) -> io::Result<Option<Snapshot>> {
-    let Ok(mut stdout) = Disk.read_text(&program.with_extension("out")) else { return Ok(None) };
+    let Ok(mut stdout) = Disk.read_text(&Disk.beside(program, "out")) else { return Ok(None) };
     // An editor or a checkout may have changed the line endings.
     if stdout.replace("\r\n", "\n") == actual.stdout.replace("\r\n", "\n") {
         stdout.clone_from(&actual.stdout);
     }
-    let exit_code = Disk.read_text(&program.with_extension("exit")).map_or(Ok(0), |text| text.trim().parse());
+    let exit_code = Disk.read_text(&Disk.beside(program, "exit")).map_or(Ok(0), |text| text.trim().parse());
     let exit_code = exit_code.map_err(|_| io::Error::other("its .exit file must hold one whole number"))?;
     Ok(Some(Snapshot { stdout, exit_code }))
 }
 
 fn name_in_error(path: &Path, error: &io::Error) -> io::Error {
-    io::Error::new(error.kind(), format!("{}: {error}", path.display()))
+    let message = match error.kind() {
+        io::ErrorKind::NotFound => format!("there is no file or folder {}", path.display()),
+        _ => format!("{}: {error}", path.display()),
+    };
+    io::Error::new(error.kind(), message)
 }

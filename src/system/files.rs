@@ -56,6 +56,14 @@ pub trait Files {
         self.metadata(path).ok().map(|metadata| metadata.kind)
     }
 
+    /// The file of the same name with this extension, which may be in capitals. If there is none, where it would be.
+    fn beside(&self, path: &Path, extension: &str) -> PathBuf {
+        let (inner, last) = extension.split_at(extension.rfind('.').unwrap_or(0));
+        let spellings = [extension.to_owned(), inner.to_owned() + &last.to_uppercase(), extension.to_uppercase()];
+        let mut candidates = spellings.iter().map(|spelling| path.with_extension(spelling));
+        candidates.find(|file| self.link_metadata(file).is_ok()).unwrap_or_else(|| path.with_extension(extension))
+    }
+
     fn read_text(&self, path: &Path) -> io::Result<String> {
         self.read(path).map(|bytes| decode(&bytes))
     }

@@ -13,6 +13,8 @@ use crate::heap::{Object, Value};
 use crate::runtime::{Job, Vm};
 
 pub const MOST_RIVALS: usize = 8;
+/// A rough measure of a pending item, with its labels and its share of the tables.
+const PENDING_BYTES: usize = 2 * size_of::<Pending>() + 128;
 
 #[derive(Default)]
 pub struct Items {
@@ -55,6 +57,10 @@ pub struct Running {
 }
 
 impl Items {
+    pub fn bytes(&self) -> usize {
+        (self.tasks.len() + self.microtasks.len()) * PENDING_BYTES
+    }
+
     pub fn is_in_script(&self) -> bool {
         self.running.last().is_some_and(|running| running.kind == Kind::Script)
     }
@@ -62,6 +68,7 @@ impl Items {
 
 impl Recorder {
     pub(super) fn schedule(&mut self, vm: &Vm, task: &Task) {
+        vm.heap.note_growth(PENDING_BYTES);
         let item = self.describe_task(vm, task);
         let pending = self.new_pending(item, "");
         self.items.unannounced = Some(task.id).filter(|_| pending.item.kind != Kind::Lifecycle);
@@ -69,6 +76,7 @@ impl Recorder {
     }
 
     pub(super) fn queue_job(&mut self, vm: &Vm, job: Job) {
+        vm.heap.note_growth(PENDING_BYTES);
         let (item, cause) = self.describe_job(vm, job);
         let mut pending = self.new_pending(item, cause);
         pending.item.id = self.next_item_id();

@@ -6,11 +6,11 @@ use std::rc::Rc;
 
 use super::items::MOST_RIVALS;
 use super::recorder::Recorder;
+use crate::Outcome;
 use crate::event_loop::{self, Alternative, Chooser, Hooks, Moment, Observer, Race, Time};
 use crate::heap::{self, Instance, ObjectData};
 use crate::runtime::{Activity, Monitor, Vm};
 use crate::system::{Output, Stream};
-use crate::{Outcome, trace_fields};
 
 const CHUNK: usize = 1 << 16;
 /// An order counts as a race if code that ran this much slower, as it often does, would change it.
@@ -111,10 +111,15 @@ impl<W: Write + 'static> Output for Tracer<W> {
     }
 }
 
-/// An object that keeps nothing alive, and is told what each collection is about to free.
+/// An object that keeps nothing alive. Each collection counts the recorder's memory through it, and tells it what is
+/// about to be freed.
 struct Census(Rc<RefCell<Recorder>>);
 
-trace_fields!(Census);
+impl heap::Trace for Census {
+    fn trace(&self, tracer: &mut heap::Tracer) {
+        tracer.add_bytes(self.0.borrow().items.bytes());
+    }
+}
 
 impl ObjectData for Census {
     fn class_name(&self) -> &'static str {

@@ -79,7 +79,7 @@ impl Editor {
             json!({
                 "name": Path::new(&program.source.name).file_name().unwrap_or_default().to_string_lossy(),
                 "text": read(program.path.clone()).unwrap_or_else(|| program.source.text.to_string()),
-                "scenario": read(self.settings.scenario_path(program)).unwrap_or_default(),
+                "scenario": read(self.settings.scenario_path(program, &Disk)).unwrap_or_default(),
                 "isFile": program.path.is_some(),
                 "schedule": self.settings.schedule.as_ref().map(ToString::to_string),
             })

@@ -16,7 +16,10 @@ impl<D: Tables> Driver<'_, D> {
         let blames_token = error.span == token.span || error.span == self.previous.span;
         error.hint = self.fence_hint();
         if error.hint.is_none() && blames_token {
-            error.hint = self.character_hint(token).or_else(|| self.syntax_hint(token).map(String::from));
+            error.hint = self
+                .character_hint(token)
+                .or_else(|| self.syntax_hint(token).map(String::from))
+                .or_else(|| self.bracket_hint(token));
         }
         error
     }
@@ -26,6 +29,14 @@ impl<D: Tables> Driver<'_, D> {
         let mut lines = self.builder.source.lines().map(str::trim_start).zip(1..);
         let (fence, number) = lines.find(|(line, _)| line.starts_with("```"))?;
         Some(format!("on line {number}, {}", explain_pasted_mark(fence)?))
+    }
+
+    fn bracket_hint(&mut self, token: Token) -> Option<String> {
+        let (depth, opener) = (token.kind == T::End).then(|| self.innermost_opener())?;
+        let (_, span) =
+            self.automaton.unreduced().find(|&(own, _)| own == depth && matches!(opener, "(" | "[" | "{"))?;
+        let line = self.builder.source[..span.start as usize].matches('\n').count() + 1;
+        Some(format!("the `{opener}` on line {line} is never closed; the missing bracket may belong to one inside it"))
     }
 
     /// For a character that a blog or a word processor has put in place of a plain one.

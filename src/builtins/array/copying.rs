@@ -5,7 +5,9 @@ use std::ops::Range;
 use super::callbacks::Callback;
 use super::construct::{array_create, unusual_species};
 use super::editing::spliced_range;
-use super::sequence::{ArrayLike, Sequence, charge_bulk, in_memory, index_from_either_end, relative_range};
+use super::sequence::{
+    ArrayLike, Sequence, charge_bulk, few_stored_indices, in_memory, index_from_either_end, relative_range,
+};
 use crate::heap::{Object, Value};
 use crate::runtime::{Call, Completion, MAX_SAFE_INTEGER, PlainArray, Vm, number_to_string};
 
@@ -41,7 +43,7 @@ impl Output {
         self.array.initialize(vm, index, value)
     }
 
-    fn append(&mut self, vm: &mut Vm, source: ArrayLike, mut range: Range<u64>) -> Completion<()> {
+    fn append(&mut self, vm: &mut Vm, source: ArrayLike, range: Range<u64>) -> Completion<()> {
         let (start, first) = (range.start, self.advance(vm, range.end - range.start)?);
         let target =
             vm.as_plain_array(self.array.object).filter(|own| self.is_ours && first <= own.cells().len() as u64);
@@ -52,7 +54,9 @@ impl Output {
             target.cells()[first as usize..].iter().zip(cells).for_each(|(copy, cell)| copy.set(cell.get()));
             return charge_bulk(vm, cells.len());
         }
-        range.try_for_each(|index| {
+        let stored = if self.is_ours { few_stored_indices(vm, source.object, &range)? } else { None };
+        stored.as_ref().map_or(range, |stored| 0..stored.len() as u64).try_for_each(|place| {
+            let index = stored.as_ref().map_or(place, |stored| stored[place as usize]);
             vm.charge(1)?;
             vm.scoped(|vm| match source.get_if_present(vm, index)? {
                 Some(element) => self.array.initialize(vm, first + (index - start), element),

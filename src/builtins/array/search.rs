@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::ops::Range;
 
 use super::callbacks::Callback;
-use super::sequence::{Direction, Sequence, charge_bulk, in_memory, index_from_either_end};
+use super::sequence::{Direction, Sequence, charge_bulk, few_stored_indices, in_memory, index_from_either_end};
 use crate::builtins::typed_array::TypedArray;
 use crate::heap::Value;
 use crate::runtime::{Call, Completion, Vm};
@@ -83,7 +83,10 @@ fn search<S: Sequence>(vm: &mut Vm, call: Call, direction: Direction, sameness: 
         charge_bulk(vm, scanned.unwrap_or(count))?;
         return Ok(found.map(|offset| range.start + offset as u64));
     }
-    for index in direction.through(range) {
+    let stored =
+        if matches_oddly && wanted.is_undefined() { None } else { few_stored_indices(vm, sequence.object(), &range)? };
+    for place in direction.through(stored.as_ref().map_or(range, |stored| 0..stored.len() as u64)) {
+        let index = stored.as_ref().map_or(place, |stored| stored[place as usize]);
         vm.charge(1)?;
         let is_match = vm.scoped(|vm| match sameness {
             Sameness::Strict => Ok(sequence.get_if_present(vm, index)?.is_some_and(|own| own.strictly_equals(wanted))),

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::construct::species_create;
-use crate::heap::{Object, Value};
-use crate::runtime::{Call, Completion, PlainArray, Throw, Vm};
+use crate::heap::{Flags, Object, Value};
+use crate::runtime::{Call, Completion, PlainArray, Property, Throw, Vm};
 
 /// An object, with the length that it had when the method began. The elements that it returns are pinned.
 pub trait Sequence: Copy {
@@ -77,6 +77,28 @@ pub fn copy_within_arguments(vm: &mut Vm, call: Call, length: u64) -> Completion
 #[inline(always)]
 pub fn in_memory(range: Range<u64>) -> Range<usize> {
     range.start as usize..range.end as usize
+}
+
+/// The indices in a vast range that have an element, if they are few and reading them runs no code. After `a[4e9] = 1`,
+/// visiting every index would take minutes.
+pub fn few_stored_indices(vm: &mut Vm, object: Object, range: &Range<u64>) -> Completion<Option<Vec<u64>>> {
+    const VAST: u64 = 1 << 20;
+    let stored = (object.elements().len() + object.shape().slot_count()) as u64;
+    let has_elements = |own: Object| own.exotic().is_some() || own.has(Flags::SPARSE) || !own.elements().is_empty();
+    let is_vast = range.end - range.start > VAST + 8 * stored && range.end <= u32::MAX.into();
+    if !is_vast || object.exotic().is_some() || object.prototypes().any(has_elements) {
+        return Ok(None);
+    }
+    vm.charge(stored as usize)?;
+    let mut indices = Vec::new();
+    for key in vm.own_keys(object)? {
+        let Some(index) = key.as_index().map(u64::from).filter(|index| range.contains(index)) else { continue };
+        if vm.own_property(object, key)?.and_then(Property::accessor).is_some() {
+            return Ok(None);
+        }
+        indices.push(index);
+    }
+    Ok(Some(indices))
 }
 
 /// Counts the work of copying or scanning elements directly, which is far less than a step for each.

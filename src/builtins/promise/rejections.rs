@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use super::Promise;
 use crate::heap::{Instance, Value};
 use crate::runtime::Vm;
+use crate::stack::{Activation, CallSite};
 use crate::trace_fields;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -21,9 +22,11 @@ pub struct Rejection {
     pub promise: Instance<Promise>,
     /// The async context in which it was rejected.
     pub context: Value,
+    /// The user's call that rejected it, if the reason is no object and so has no stack of its own.
+    pub site: Option<CallSite>,
 }
 
-trace_fields!(Rejection: promise, context);
+trace_fields!(Rejection: promise, context, site);
 
 #[derive(Default)]
 pub(crate) struct Rejections {
@@ -52,7 +55,10 @@ impl Vm {
         if promise.is_handled() {
             return;
         }
-        let rejection = Rejection { promise, context: self.async_context() };
+        let is_users = |call: &&Activation| call.callee().code().is_some_and(|code| !code.source().is_internal);
+        let calls = if promise.result().as_object().is_none() { self.activations() } else { &[] };
+        let site = calls.iter().rev().find(is_users).map(|&call| CallSite { this: Value::UNDEFINED, ..call.into() });
+        let rejection = Rejection { promise, context: self.async_context(), site };
         let unreported = &mut self.jobs.rejections.unreported;
         // A loop may reject and catch for ever without letting the host look.
         if unreported.len() == unreported.capacity() {
@@ -74,8 +80,10 @@ impl Vm {
         let mut rejections = Vec::new();
         while let Some(rejection) = self.jobs.rejections.unreported.pop_front() {
             if !rejection.promise.is_handled() {
-                rejections
-                    .push(Rejection { promise: self.pin(rejection.promise), context: self.pin(rejection.context) });
+                self.pin(rejection.promise);
+                self.pin(rejection.context);
+                rejection.site.map(|site| self.pin(site.function));
+                rejections.push(rejection);
             }
         }
         rejections

@@ -44,7 +44,7 @@ impl Repl {
         if settings.schedule.is_some() {
             return Err("--schedule replays a whole program, so it cannot apply at the prompt".to_owned());
         }
-        watchdog::start(&mut settings, watchdog::LONG_GRACE);
+        watchdog::start(&mut settings, watchdog::Leeway::WIDE);
         let interrupt = watch_for_interrupt();
         settings.limits.interrupt = Some(interrupt.clone());
         let surface = Surface { files: Rc::new(Disk), ..Surface::new(Rc::new(StandardStreams::default())) };

@@ -6,7 +6,7 @@ use std::path::Path;
 use percent_encoding::percent_decode_str;
 
 use super::{globals, scripts};
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Diagnostic, Location};
 use crate::event_loop::{EventLoop, Latency, Place, Stop, TaskKind, Time};
 use crate::heap::Value;
 use crate::hosts::library::is_loaded;
@@ -107,10 +107,11 @@ fn warn_if_refused(vm: &Vm, error: &io::Error) {
     }
 }
 
-/// `(callback)`
+/// `(callback, url)`
 fn after_file_latency(vm: &mut Vm, call: Call) -> Completion<Value> {
     let event_loop = EventLoop::of(vm);
-    let task = event_loop.new_task(vm, TaskKind::File, call.arg(0), &[]);
+    let mut task = event_loop.new_task(vm, TaskKind::File, call.arg(0), &[]);
+    task.this = call.arg(1);
     event_loop.start_operation(vm, task, FILE_LATENCY);
     Ok(Value::UNDEFINED)
 }
@@ -121,10 +122,15 @@ fn tell(vm: &mut Vm, call: Call) -> Completion<Value> {
     print(vm, Stream::Stderr, line).map(|()| Value::UNDEFINED)
 }
 
-/// `(title, help)`
+/// `(title, help, excerpt)`. If no script is running, the place is where the page has the excerpt.
 fn warn(vm: &mut Vm, call: Call) -> Completion<Value> {
     let (title, help) = (vm.to_text(call.arg(0))?, call.arg(1).as_string().map(|help| help.to_string()));
-    let location = Place::current(vm).map(Into::into);
+    let in_page = || {
+        let (source, excerpt) = (Environment::of(vm).program.source.clone(), call.arg(2).as_string()?.to_string());
+        let start = source.text.find(&excerpt).filter(|_| !excerpt.is_empty())? as u32;
+        Some(Location { source, start, end: Some(start + excerpt.len() as u32) })
+    };
+    let location = Place::current(vm).map(Into::into).or_else(in_page);
     Diagnostic { is_warning: true, title, help, location, ..Diagnostic::default() }.print(vm);
     Ok(Value::UNDEFINED)
 }

@@ -96,7 +96,7 @@ fn announce_rejections(vm: &mut Vm, call: Call) -> Completion<Value> {
     for promise in promises.into_iter().filter_map(Value::downcast::<Promise>).filter(|own| !own.is_handled()) {
         vm.scoped(|vm| {
             if announce(vm, "unhandledrejection", promise)? {
-                diagnostics::report_uncaught(vm, promise.result())?;
+                diagnostics::report_rejection(vm, promise.result(), None)?;
             }
             vm.put_with(promise.object(), ANNOUNCED, !promise.is_handled(), Attributes::HIDDEN);
             Ok(())

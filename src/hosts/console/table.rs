@@ -54,8 +54,15 @@ fn keyed(vm: &mut Vm, data: Object, wanted: Option<Vec<PropertyKey>>, options: O
     let rows = vm.enumerable_own_keys(data)?;
     let mut columns: IndexMap<PropertyKey, Vec<String>> = IndexMap::new();
     let mut primitives = Vec::new();
-    let fill = |vm: &mut Vm, cells: &mut Vec<String>, row: usize, value: Value| {
-        vm.charge(1 + row.saturating_sub(cells.len()))?;
+    let mut cell_count = 0;
+    let mut fill = |vm: &mut Vm, cells: &mut Vec<String>, row: usize, value: Value| {
+        let added = 1 + row.saturating_sub(cells.len());
+        cell_count += added;
+        vm.charge(added)?;
+        // Rows whose keys all differ make a table of the square of their number.
+        if added > 64 {
+            vm.reserve(cell_count * size_of::<String>())?;
+        }
         cells.resize(row, String::new());
         cell(vm, value, options).map(|text| cells.push(text))
     };

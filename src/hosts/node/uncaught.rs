@@ -9,6 +9,7 @@ use crate::diagnostics;
 use crate::event_loop::{EventLoop, Stop};
 use crate::heap::Value;
 use crate::runtime::{Completion, Native, Vm};
+use crate::stack::CallSite;
 use crate::trace_fields;
 
 const HANDLER_FAILED: i32 = 7;
@@ -18,7 +19,10 @@ pub(super) static NOTHING: Native = Native::new("", 0, |_, _| Ok(Value::UNDEFINE
 #[derive(Clone, Copy)]
 pub enum Origin {
     Exception,
-    Rejection,
+    /// With where the promise was rejected.
+    Rejection(Option<CallSite>),
+    /// The entry module threw, which Node hears of through a promise.
+    Module,
 }
 
 /// While the VM has this state, as at a prompt, an exception is reported but ends nothing.
@@ -28,18 +32,22 @@ trace_fields!(Survivable);
 
 /// Gives the exception to the program's listeners. If there is none, the program ends.
 pub fn handle(vm: &mut Vm, exception: Value, origin: Origin) -> Completion<()> {
-    let origin = vm.static_value(match origin {
+    let origin_name = vm.static_value(match origin {
         Origin::Exception => "uncaughtException",
-        Origin::Rejection => "unhandledRejection",
+        Origin::Rejection(_) | Origin::Module => "unhandledRejection",
     });
-    let arguments = [vm.pin(exception), origin];
+    let arguments = [vm.pin(exception), origin_name];
+    let report = |vm: &mut Vm, fatal: Value| match origin {
+        Origin::Rejection(site) if fatal.is(exception) => diagnostics::report_rejection(vm, fatal, site),
+        _ => diagnostics::report_uncaught(vm, fatal),
+    };
     let heard = vm.attempt(|vm| {
         emit(vm, "uncaughtExceptionMonitor", &arguments)?;
         emit(vm, "uncaughtException", &arguments)
     })?;
     let is_survivable = vm.existing_state::<Survivable>().is_some();
     if is_survivable && !matches!(heard, Ok(true)) {
-        diagnostics::report_uncaught(vm, heard.err().unwrap_or(exception))?;
+        report(vm, heard.err().unwrap_or(exception))?;
     }
     let (exception, code) = match heard {
         _ if is_survivable || matches!(heard, Ok(true)) => {
@@ -51,7 +59,7 @@ pub fn handle(vm: &mut Vm, exception: Value, origin: Origin) -> Completion<()> {
         Ok(_) => (exception, process::emit_exit_after_error(vm)?),
         Err(second) => (second, HANDLER_FAILED),
     };
-    diagnostics::report_uncaught(vm, exception)?;
+    report(vm, exception)?;
     Err(EventLoop::of(vm).stop(vm, Stop::Exit(code)))
 }
 
@@ -62,14 +70,15 @@ pub(super) fn process_rejections(vm: &mut Vm) -> Completion<bool> {
         has_told = true;
         emit(vm, "rejectionHandled", &[promise.into()])?;
     }
-    for Rejection { promise, context } in vm.take_unhandled_rejections() {
+    for Rejection { promise, context, site } in vm.take_unhandled_rejections() {
         has_told = true;
         promise.mark_reported();
         vm.in_async_context(context, |vm| {
             if emit(vm, "unhandledRejection", &[promise.result(), promise.into()])? {
                 return Ok(());
             }
-            as_error(vm, promise.result()).and_then(|error| handle(vm, error, Origin::Rejection))
+            let site = site.or_else(|| vm.thrower_of(promise.result()));
+            as_error(vm, promise.result()).and_then(|error| handle(vm, error, Origin::Rejection(site)))
         })?;
     }
     Ok(has_told)

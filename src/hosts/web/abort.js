@@ -93,10 +93,8 @@ class AbortSignal extends EventTarget {
   static timeout(delay) {
     const signal = new AbortSignal(INTERNAL);
     const message = host.isBrowser ? 'signal timed out' : 'The operation was aborted due to timeout';
-    // Made now, so that its stack shows who set the deadline.
-    const reason = new DOMException(message, 'TimeoutError');
     host.setTimer(function timeout() {
-      abort(signal, reason, { isFromHost: true });
+      abort(signal, new DOMException(message, 'TimeoutError'), { isFromHost: true });
     }, checkDelay(delay));
     return signal;
   }

@@ -52,7 +52,7 @@ pub fn take_route(vm: &mut Vm, method: &str, url: &Url) -> Option<Route> {
 
 /// The address that a task of the kind `Network` has the reply from.
 pub fn url_of(task: &Task) -> Option<String> {
-    task.this.as_string().filter(|_| task.kind == TaskKind::Network).map(|url| url.to_string())
+    task.this.as_string().filter(|_| matches!(task.kind, TaskKind::Network | TaskKind::File)).map(|url| url.to_string())
 }
 
 fn read_request(vm: &mut Vm, call: Call) -> Completion<(String, Url)> {
@@ -92,13 +92,20 @@ pub fn warn_of_missing_route(vm: &mut Vm, method: &str, url: &Url) {
         return;
     }
     let environment = Environment::of(vm);
-    let file = environment.settings.scenario_path(&environment.program);
+    let file = environment.settings.scenario_path(&environment.program, &environment.files);
     let help = match file.as_ref().and_then(|file| file.file_name()).map(|name| name.display()) {
         Some(name) if environment.settings.scenario().routes.is_empty() => {
             format!("put this in {name}:\n{{ \"routes\": [{route}] }}")
         }
         Some(name) => format!("add this to \"routes\" in {name}:\n{route}"),
         None => format!("put this in a file, and name it with --scenario:\n{{ \"routes\": [{route}] }}"),
+    };
+    let help = match url.path().rsplit_once('.') {
+        Some((_, "js" | "mjs")) if !is_own_page => {
+            format!("save a copy of the script beside the page and load that, or {help}")
+        }
+        Some(_) if is_own_page => format!("a request does not reach the files beside the page; {help}"),
+        _ => help,
     };
     Diagnostic {
         is_warning: true,

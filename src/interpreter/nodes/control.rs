@@ -125,6 +125,14 @@ pub struct Loop<T, U> {
 
 impl<T: Evaluate, U: Evaluate> Evaluate for Loop<T, U> {
     fn evaluate(&self, vm: &mut Vm, frame: Frame) -> Completion<Value> {
+        let entered = vm.steps();
+        self.repeat(vm, frame).inspect_err(|_| vm.note_unwound_loop(frame, self.position, entered))
+    }
+}
+
+impl<T: Evaluate, U: Evaluate> Loop<T, U> {
+    #[inline(always)]
+    fn repeat(&self, vm: &mut Vm, frame: Frame) -> Completion<Value> {
         let mut steps = &self.body[..];
         match self.entries.resumed_step(vm) {
             Some(first) => steps = &steps[first..],

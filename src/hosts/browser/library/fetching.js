@@ -18,7 +18,7 @@ function fetchSource(url, receive) {
   const deliver = (source) =>
     page.afterFileLatency(function loaded() {
       receive(source);
-    });
+    }, url);
   if (!parts) return deliver(null);
   if (parts.protocol === 'data:') return deliver(toSource(readDataURL(url)));
   if (parts.origin !== location.origin || hasRoute('GET', url)) {
@@ -26,11 +26,8 @@ function fetchSource(url, receive) {
   }
   const file = page.readFile(parts.pathname) ?? null;
   if (!file) {
-    const startsWithCurlyQuote = /\/%E2%80%9[89CD]/.test(parts.pathname);
-    const help = startsWithCurlyQuote
-      ? 'the name is in curly quotes, where straight ones are needed'
-      : 'put the file beside the page, or give the scenario a route for it';
-    page.warn(`cannot load ${parts.pathname}`, help);
+    const help = 'name a file beside the page, or give the scenario a route for it';
+    page.warn(`cannot load ${parts.pathname}`, help, parts.pathname.split('/').at(-1));
   }
   deliver(file);
 }

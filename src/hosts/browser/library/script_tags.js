@@ -49,7 +49,14 @@ function preload(html) {
   }
 }
 
+/** To the parser they are part of an unquoted value, so the page loads and then does something else. */
+function warnOfCurlyQuotes(html) {
+  const excerpt = /=\s*[“”‘’]/.test(html) && /<[a-z][\w-]*\s(?:[^<>"']|"[^<>"]*"|'[^<>']*')*?=\s*[“”‘’]/i.exec(html)?.[0];
+  if (excerpt) page.warn('this attribute is in curly quotes', 'type straight ones in their place', excerpt);
+}
+
 function parsePage(html) {
+  warnOfCurlyQuotes(html);
   preload(html);
   tree.startPage(document, html);
   parseOn();

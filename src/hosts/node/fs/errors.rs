@@ -1,13 +1,17 @@
 //! Node's errors for failed system calls, with Linux's numbers on every system.
 
+use std::cell::Cell;
 use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 
 use crate::builtins::error::{ERROR, new_error};
+use crate::diagnostics::Diagnostic;
+use crate::event_loop::{EventLoop, Place, TaskKind};
 use crate::hosts::Environment;
 use crate::hosts::node::errors::throw_coded;
 use crate::runtime::{Throw, Vm};
 use crate::system::{Refused, path_to_text};
+use crate::trace_fields;
 
 /// Its number, its code and its meaning.
 type Failure = (i32, &'static str, &'static str);
@@ -20,6 +24,7 @@ pub fn throw_file_error(vm: &mut Vm, error: &io::Error, system_call: &str, paths
         let folder = &Environment::of(vm).settings.current_folder;
         let relative = path.strip_prefix(folder).ok().filter(|_| path != folder);
         let refusal = Refused { path: relative.unwrap_or(path).to_owned(), option };
+        warn_once_in_callback(vm, &refusal);
         return throw_coded(vm, &ERROR, "ERR_ACCESS_DENIED", refusal);
     }
     let (system_call, paths) = match system_call {
@@ -29,6 +34,22 @@ pub fn throw_file_error(vm: &mut Vm, error: &io::Error, system_call: &str, paths
         _ => (system_call, paths),
     };
     throw_system_error(vm, classify(error.kind()), system_call, paths)
+}
+
+#[derive(Default)]
+struct HasWarned(Cell<bool>);
+
+trace_fields!(HasWarned);
+
+/// A callback often ignores its error, and would then seem to have written a file that it has not.
+fn warn_once_in_callback(vm: &mut Vm, refusal: &Refused) {
+    let task = EventLoop::of(vm).current_task().filter(|task| task.kind == TaskKind::File);
+    if let Some(task) = task.filter(|_| refusal.option == "--allow-write" && Place::current(vm).is_none())
+        && !vm.state::<HasWarned>().0.replace(true)
+    {
+        let (title, location) = (refusal.to_string(), task.origin.map(Into::into));
+        Diagnostic { is_warning: true, title, location, ..Diagnostic::default() }.print(vm);
+    }
 }
 
 pub(super) fn throw_system_error(vm: &mut Vm, failure: Failure, system_call: &str, paths: &[PathBuf]) -> Throw {

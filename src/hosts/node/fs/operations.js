@@ -1,7 +1,8 @@
 // Every file call, written once for its synchronous, callback and promise forms.
 //
 // A call checks its arguments at once and returns its work as a function. An asynchronous form runs that work when the
-// thread pool has taken the call through its steps, so the files change in the order in which the calls end.
+// thread pool has taken the call through its steps, so the files change in the order in which the calls end. Work that
+// opens a file says what path it `needs`, and whether it `creates` one.
 'use strict';
 
 const files = require('internal/files');
@@ -55,15 +56,19 @@ function readFile(given, options) {
   const file = toFile(given);
   const decode = (buffer) => (encoding && encoding !== 'buffer' ? buffer.toString(encoding) : buffer);
   if (!isPlain(file, flag, 'r')) return () => decode(descriptors().using(file, flag, descriptors().readToEnd));
-  return () => (isUtf8(encoding) ? files.read('read', file, true) : decode(toBuffer(files.read('read', file).buffer)));
+  const work = () => (isUtf8(encoding) ? files.read('read', file, true) : decode(toBuffer(files.read('read', file).buffer)));
+  return Object.assign(work, { needs: file });
 }
 
 const writer = (usualFlag, write) => (given, data, options) => {
   const { encoding, flag = usualFlag } = readOptions(options);
   const contents = encode(data, encoding);
   const file = toFile(given);
-  if (isPlain(file, flag, usualFlag)) return () => write('open', file, contents);
-  return () => void descriptors().using(file, flag, (fd) => descriptors().write(fd, contents));
+  const work = isPlain(file, flag, usualFlag)
+    ? () => write('open', file, contents)
+    : () => void descriptors().using(file, flag, (fd) => descriptors().write(fd, contents));
+  const folder = typeof file === 'string' ? file.slice(0, file.lastIndexOf('/') + 1) : '';
+  return Object.assign(work, { needs: folder, creates: true });
 };
 
 const describer = (systemCall) => (file, options) => {
@@ -189,10 +194,26 @@ exports.operations = {
   writeFile: [writer('w', files.write), 3],
 };
 
+/** The calls on the pool that may yet create a file. */
+let creating = 0;
+
+/** A call that cannot open its file is over after that first trip. */
+function failsToOpen({ needs, creates }) {
+  try {
+    if (needs && (creates || creating === 0)) files.describe('open', needs);
+    return false;
+  } catch {
+    return true;
+  }
+}
+
 /** Runs `work` on the pool, and gives its error or its result to `callback`. A signal among `given` may abort it. */
 exports.submit = (work, steps, given, callback) => {
   const signal = given.at(-1)?.signal;
-  files.submit(steps, () => {
+  const trips = failsToOpen(work) ? 1 : steps;
+  if (work.creates) creating++;
+  files.submit(trips, () => {
+    if (work.creates) creating--;
     let result;
     try {
       if (signal?.aborted) throw new AbortError(signal);

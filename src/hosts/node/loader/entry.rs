@@ -63,7 +63,7 @@ fn end_entry(vm: &mut Vm, _: Value, outcome: Outcome) -> Completion<()> {
 fn report_failure(vm: &mut Vm, error: Value) -> Completion<()> {
     let entry = vm.state::<Entry>();
     if entry.ticks_since_failure.replace(entry.ticks_since_failure.get() + 1) == 3 {
-        return uncaught::handle(vm, error, Origin::Rejection);
+        return uncaught::handle(vm, error, Origin::Module);
     }
     vm.enqueue_job(Job::Host(report_failure, error));
     Ok(())
