@@ -197,6 +197,7 @@ fn the_process_stays_within_twice_the_memory_limit() {
     for program in [
         "for (;;) all.push({})",
         "for (;;) all.push(1)",
+        "for (let n = 0; ; n++) all[50 * n] = n",
         "for (let n = 0; ; n++) all.push('x'.repeat(1000) + n)",
         "for (let text = 'a'; ; text[0]) text += text",
         "for (let map = new Map(), n = 0; ; n++) map.set(n, n)",

@@ -71,7 +71,11 @@ pub fn report_rejection(vm: &mut Vm, reason: Value, site: Option<CallSite>) -> C
 
 fn report(vm: &mut Vm, mut diagnostic: Diagnostic) {
     // An error that the host made, for a file call or a deadline, has none of the user's code on its stack.
-    diagnostic.location = diagnostic.location.or_else(|| EventLoop::of(vm).current_task()?.origin.map(Location::from));
+    if diagnostic.location.is_none()
+        && let Some(origin) = EventLoop::of(vm).current_task().and_then(|task| task.origin)
+    {
+        (diagnostic.location, diagnostic.label) = (Some(origin.into()), "this started the work that failed".to_owned());
+    }
     diagnostic.print(vm);
     note_failure(vm, diagnostic.summary(vm));
 }

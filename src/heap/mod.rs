@@ -45,6 +45,8 @@ pub struct Heap {
     last_shape_id: Cell<u32>,
     /// Reading a rope cannot fail, so none is made that would not fit in the memory limit.
     longest_rope: usize,
+    /// A growing array stops at this capacity on its way, so that it and its copy never take twice the memory limit.
+    most_copied_elements: usize,
 }
 
 impl Heap {
@@ -56,6 +58,7 @@ impl Heap {
             characters: [const { Cell::new(None) }; 256],
             last_shape_id: Cell::new(0),
             longest_rope: MAX_STRING_LENGTH.min(max_memory),
+            most_copied_elements: max_memory / size_of::<Value>() / 4 * 3,
         })
     }
 }

@@ -373,7 +373,12 @@ impl Object {
     #[inline(never)]
     fn grow_elements(self, needed: usize) {
         let length = self.elements().len();
-        self.reserve_elements(needed.max(length + if length < 1 << 16 { length + 4 } else { length / 2 }));
+        let capacity = match self.heap().most_copied_elements {
+            _ if length < 1 << 16 => 2 * length + 4,
+            most if needed <= most => most.min(length + length / 2),
+            _ => length + length / 2,
+        };
+        self.reserve_elements(needed.max(capacity));
     }
 
     #[inline(always)]
