@@ -30,7 +30,7 @@
 //! # Ok::<(), loopscope::Failure>(())
 //! ```
 //!
-//! The interpreter recurses as the program does, and by default may use 1 MiB of the thread's stack. For deeper
+//! The interpreter recurses as the program does, and by default fits in 2 MiB of the thread's stack. For deeper
 //! programs, start a thread with [`threads::THREAD_STACK`] and set [`native_stack`](runtime::Options::native_stack) to
 //! what [`threads::vm_stack`] gives.
 //!
@@ -58,4 +58,4 @@ pub mod trace;
 pub mod viewer;
 
 pub use run::{EXIT_ERROR, EXIT_INTERRUPTED, EXIT_LIMIT, EXIT_USAGE, Ending, Execution, Outcome, run};
-pub use session::{Failure, Pending, Session, is_unfinished};
+pub use session::{Failure, Pending, Session};

@@ -31,7 +31,7 @@ impl Loader for TestHost {
     }
 
     fn load(&self, _: &mut Vm, name: &str, _: &ModuleRequest) -> Completion<Contents> {
-        Ok(Contents::Source(Script::compile(Source::new(name, self.0(name)), ScriptKind::Module).unwrap()))
+        Ok(Contents::Source(Script::compile(Source::new(name, self.0(name)), ScriptKind::Module, 100).unwrap()))
     }
 }
 
@@ -47,7 +47,7 @@ fn stressed_vm() -> Vm {
 }
 
 fn try_run(vm: &mut Vm, text: &str) -> Completion<Value> {
-    let value = vm.run_script(Script::compile(Source::new("main.js", text), ScriptKind::Classic).unwrap())?;
+    let value = vm.run_script(Script::compile(Source::new("main.js", text), ScriptKind::Classic, 100).unwrap())?;
     vm.run_microtasks().map(|()| value)
 }
 

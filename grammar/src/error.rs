@@ -46,8 +46,8 @@ pub(crate) fn failure(kind: SyntaxErrorKind, span: Span, message: impl Into<Stri
     Box::new(SyntaxError { message: message.into(), span, kind, hint: None })
 }
 
-pub(crate) fn too_deep(span: Span) -> Failure {
-    failure(SyntaxErrorKind::TooDeep, span, format!("the code is nested more than {} levels deep", crate::MAX_DEPTH))
+pub(crate) fn too_deep(span: Span, max_depth: usize) -> Failure {
+    failure(SyntaxErrorKind::TooDeep, span, format!("the code is nested more than {max_depth} levels deep"))
 }
 
 pub(crate) fn unexpected_identifier(span: Span, text: &str) -> Failure {

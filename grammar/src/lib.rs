@@ -58,6 +58,8 @@ pub struct Options {
     pub private_names: Vec<ast::Name>,
     /// UTF-8 cannot hold a lone surrogate, so the source spells U+D800 + n as U+10F800 + n.
     pub encoded_surrogates: bool,
+    /// A lower limit than [`MAX_DEPTH`], for a caller with a small stack.
+    pub max_depth: Option<usize>,
 }
 
 /// Parses a source text and checks its early errors, except those inside regular expressions.

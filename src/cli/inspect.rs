@@ -10,6 +10,7 @@ use loopscope::diagnostics::report_uncaught;
 use loopscope::event_loop::Hooks;
 use loopscope::hosts::{HostKind, Settings, Surface, browser, node};
 use loopscope::system::{Disk, StandardStreams};
+use loopscope::threads::vm_stack;
 use loopscope::{EXIT_ERROR, Execution, interpreter};
 
 use super::Usage;
@@ -53,7 +54,8 @@ impl Inspect {
         let host = if matches!(self.host, Host::Node) { HostKind::Node } else { HostKind::Browser };
         let current_folder = std::env::current_dir().unwrap_or_default();
         // Nothing runs, so the program's scenario has no say.
-        let settings = Settings { host, current_folder, scenario: Some(Arc::default()), ..Settings::default() };
+        let mut settings = Settings { host, current_folder, scenario: Some(Arc::default()), ..Settings::default() };
+        settings.vm.native_stack = vm_stack(&settings.vm);
         let surface = Surface { files: Rc::new(Disk), ..Surface::new(Rc::new(StandardStreams::default())) };
         let vm = &mut Execution::new(program, Arc::new(settings), surface, Hooks::default()).vm;
         let script = match vm.attempt(if host == HostKind::Node { node::compile_entry } else { browser::compile_entry })

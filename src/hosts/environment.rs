@@ -6,8 +6,11 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use loopscope_grammar::SyntaxError;
+
 use super::{Program, Settings};
 use crate::event_loop::{EventLoop, Stop};
+use crate::interpreter::{Script, ScriptKind, Source};
 use crate::runtime::{Completion, Vm};
 use crate::system::{Confined, Files, MemoryFiles, Output, Stream};
 use crate::trace_fields;
@@ -61,6 +64,10 @@ impl Environment {
     /// Code with no file stands in the current folder.
     pub fn entry_path(&self) -> PathBuf {
         self.program.path.clone().unwrap_or_else(|| self.settings.current_folder.join(&self.program.source.name))
+    }
+
+    pub fn compile(&self, source: &Arc<Source>, kind: ScriptKind) -> Result<Arc<Script>, SyntaxError> {
+        self.program.compile(source, kind, self.settings.vm.max_depth())
     }
 
     pub fn has_color(&self, stream: Stream) -> bool {

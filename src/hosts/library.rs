@@ -106,8 +106,7 @@ fn evaluate(vm: &mut Vm, row: &BuiltinModule, module: Object, exports: Object) -
     };
     let prefix = if Environment::of(vm).settings.host == HostKind::Node { "node:" } else { "" };
     let source = Source::internal(format!("{prefix}{}", row.name), text);
-    let script =
-        Environment::of(vm).program.compile(&source, ScriptKind::FunctionBody(&["exports", "require", "module"]));
+    let script = Environment::of(vm).compile(&source, ScriptKind::FunctionBody(&["exports", "require", "module"]));
     let script = script.map_err(|error| {
         vm.syntax_error(format_args!("{error} ({}:{})", source.name, source.locate(error.span.start).line))
     })?;

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use crate::interpreter::{Script, ScriptKind, Source};
 use crate::system::Files;
 
-type Key = (String, usize, Discriminant<ScriptKind>);
+type Key = (String, usize, Discriminant<ScriptKind>, usize);
 type Compiled = (Arc<Source>, Result<Arc<Script>, SyntaxError>);
 
 /// Any number of runs, on any thread, can share one, and then each file is parsed once.
@@ -43,15 +43,20 @@ impl Program {
     }
 
     /// [`Script::compile`], unless a source of this name and text has been compiled as this kind before.
-    pub fn compile(&self, source: &Arc<Source>, kind: ScriptKind) -> Result<Arc<Script>, SyntaxError> {
+    pub(super) fn compile(
+        &self,
+        source: &Arc<Source>,
+        kind: ScriptKind,
+        max_depth: usize,
+    ) -> Result<Arc<Script>, SyntaxError> {
         // The length tells apart the inline scripts of a page.
-        let key = (source.name.clone(), source.text.len(), discriminant(&kind));
+        let key = (source.name.clone(), source.text.len(), discriminant(&kind), max_depth);
         if let Some((known, result)) = self.scripts.read().unwrap_or_else(PoisonError::into_inner).get(&key)
             && (Arc::ptr_eq(known, source) || known.text == source.text)
         {
             return result.clone();
         }
-        let result = Script::compile(source.clone(), kind);
+        let result = Script::compile(source.clone(), kind, max_depth);
         self.scripts.write().unwrap_or_else(PoisonError::into_inner).insert(key, (source.clone(), result.clone()));
         result
     }

@@ -117,7 +117,8 @@ impl Vm {
         setting: Setting,
         outside: Scopes,
     ) -> Completion<Arc<Script>> {
-        Script::compile_in(Source::new("<anonymous>", text), options, setting, outside).map_err(|error| {
+        let options = Options { max_depth: Some(self.options().max_depth()), ..options.clone() };
+        Script::compile_in(Source::new("<anonymous>", text), &options, setting, outside).map_err(|error| {
             match error.kind {
                 SyntaxErrorKind::TooDeep => self.stack_overflow(),
                 _ => self.syntax_error(&error.message),

@@ -30,14 +30,15 @@ pub struct Script {
 }
 
 impl Script {
-    pub fn compile(source: Arc<Source>, kind: ScriptKind) -> Result<Arc<Script>, SyntaxError> {
+    pub fn compile(source: Arc<Source>, kind: ScriptKind, max_depth: usize) -> Result<Arc<Script>, SyntaxError> {
         let (goal, setting) = match kind {
             ScriptKind::Classic | ScriptKind::Interactive => (Goal::Script, Setting::Classic),
             ScriptKind::Module => (Goal::Module, Setting::Module),
             ScriptKind::FunctionBody(parameters) => (Goal::FunctionBody, Setting::FunctionBody(parameters)),
         };
         let allow_await = matches!(kind, ScriptKind::Interactive);
-        Script::compile_in(source, &Options { goal, allow_await, ..Options::default() }, setting, Scopes::default())
+        let options = Options { goal, allow_await, max_depth: Some(max_depth), ..Options::default() };
+        Script::compile_in(source, &options, setting, Scopes::default())
     }
 
     /// `outside` holds the scopes that a direct `eval` can see.

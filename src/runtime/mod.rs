@@ -66,11 +66,19 @@ pub struct Options {
     pub max_frames: usize,
     pub max_steps: Option<u64>,
     pub max_memory: usize,
-    /// How much of the thread's stack the VM may use, counted from where it is made. Leave a margin beyond it, since
-    /// parsing and lowering recurse on deeply nested source.
+    /// How much of the thread's stack the VM may use, counted from where it is made. Leave as much again beyond it,
+    /// for compiling source of [`max_depth`](Options::max_depth).
     pub native_stack: usize,
     /// Collects garbage at every chance and poisons what it frees, to show up a missing root.
     pub stress_collector: bool,
+}
+
+impl Options {
+    /// How deeply source may nest, since every pass over a syntax tree recurses.
+    pub fn max_depth(&self) -> usize {
+        const STACK_PER_LEVEL: usize = 4 << 10;
+        (self.native_stack / STACK_PER_LEVEL).min(loopscope_grammar::MAX_DEPTH)
+    }
 }
 
 impl Default for Options {

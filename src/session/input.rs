@@ -35,17 +35,12 @@ impl Latest {
     }
 }
 
-/// Whether the text stops short, so that another line could make it valid.
-pub fn is_unfinished(text: &str) -> bool {
-    let continues_string = text.ends_with("\\\n");
-    compile("", text).is_err_and(|(_, error)| error.kind == SyntaxErrorKind::UnexpectedEnd || continues_string)
-}
-
 /// `{ a: 1 }` is taken for an object if it can be one, though a script would read it as a block.
-fn compile(name: &str, text: &str) -> Result<Arc<Script>, (Arc<Source>, SyntaxError)> {
+fn compile(vm: &Vm, name: &str, text: &str) -> Result<Arc<Script>, (Arc<Source>, SyntaxError)> {
     let attempt = |text: &str| {
         let source = Source::new(name, text);
-        Script::compile(source.clone(), ScriptKind::Interactive).map_err(|error| (source, error))
+        Script::compile(source.clone(), ScriptKind::Interactive, vm.options().max_depth())
+            .map_err(|error| (source, error))
     };
     let code = text.trim();
     if !code.starts_with('{') || code.ends_with(';') {
@@ -60,6 +55,13 @@ fn compile(name: &str, text: &str) -> Result<Arc<Script>, (Arc<Source>, SyntaxEr
 }
 
 impl Session {
+    /// Whether the text stops short, so that another line could make it valid.
+    pub fn is_unfinished(&self, text: &str) -> bool {
+        let continues_string = text.ends_with("\\\n");
+        compile(&self.execution.vm, "", text)
+            .is_err_and(|(_, error)| error.kind == SyntaxErrorKind::UnexpectedEnd || continues_string)
+    }
+
     /// Runs text as a script, with its microtasks, and gives the value of its last statement. What it declares stays
     /// declared. If it has a top-level `await`, the event loop runs until that is over.
     pub fn evaluate(&mut self, text: &str) -> Result<Value, Failure> {
@@ -91,7 +93,7 @@ impl Session {
 }
 
 fn start(vm: &mut Vm, text: &str, number: u32) -> Completion<()> {
-    let script = compile(&format!("REPL{number}"), text);
+    let script = compile(vm, &format!("REPL{number}"), text);
     let is_async = script.as_ref().is_ok_and(|script| script.is_async());
     let outcome = vm.attempt(|vm| match script {
         Ok(script) => vm.run_script(script),

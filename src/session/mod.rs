@@ -9,7 +9,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use driver::Driver;
-pub use input::is_unfinished;
+
 pub use pending::Pending;
 
 use crate::event_loop::{EventLoop, Hooks, Latency, Stop, TaskKind, Time};

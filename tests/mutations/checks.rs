@@ -25,7 +25,7 @@ pub fn source(text: &str) -> bool {
     with_execution("", settings(HostKind::Node), |Execution { vm, .. }, _| {
         let source = Source::new("mutant.js", text);
         let kinds = [ScriptKind::Classic, ScriptKind::Module, ScriptKind::FunctionBody(&[])];
-        let results = kinds.map(|kind| match Script::compile(source.clone(), kind) {
+        let results = kinds.map(|kind| match Script::compile(source.clone(), kind, vm.options().max_depth()) {
             Ok(script) => !vm.show_stage(&script, Stage::Nodes).is_empty(),
             Err(error) => {
                 let thrown = vm.attempt(|vm| Err::<(), _>(throw_syntax_error(vm, &source, error)));

@@ -44,7 +44,7 @@ pub fn new_vm(options: Options) -> Vm {
 
 /// A syntax error is thrown.
 pub fn compile(vm: &mut Vm, name: &str, text: String, kind: ScriptKind) -> Completion<Arc<Script>> {
-    Script::compile(Source::new(name, text), kind).map_err(|error| vm.syntax_error(error))
+    Script::compile(Source::new(name, text), kind, vm.options().max_depth()).map_err(|error| vm.syntax_error(error))
 }
 
 impl Host for SuiteHost {

@@ -94,13 +94,17 @@ impl<'s> Builder<'s> {
             tallest = tallest.max(child.height);
         }
         subtrees.push(Subtree { start, height: tallest + 1 });
-        if tallest as usize >= MAX_DEPTH {
+        if tallest as usize >= self.max_depth() {
             self.too_deep_at.set(Some(start));
         }
     }
 
+    fn max_depth(&self) -> usize {
+        self.options.max_depth.map_or(MAX_DEPTH, |depth| depth.min(MAX_DEPTH))
+    }
+
     pub fn check_depth(&self) -> Fallible<()> {
-        self.too_deep_at.get().map_or(Ok(()), |start| Err(too_deep(self.token_span_at(start))))
+        self.too_deep_at.get().map_or(Ok(()), |start| Err(too_deep(self.token_span_at(start), self.max_depth())))
     }
 
     fn token_span_at(&self, position: u32) -> Span {

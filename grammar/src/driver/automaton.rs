@@ -42,7 +42,11 @@ impl<D: Tables> Automaton<D> {
             if let Some(state) = action.as_shift() {
                 self.states.push(state);
                 self.symbols.push((span.start, self.tables.token_to_symbol(column, kind), span.end));
-                return if self.states.len() > MAX_STATES { Err(Refusal::Failed(too_deep(span))) } else { Ok(()) };
+                return if self.states.len() > MAX_STATES {
+                    Err(Refusal::Failed(too_deep(span, crate::MAX_DEPTH)))
+                } else {
+                    Ok(())
+                };
             }
             let rule = action.as_reduce().ok_or(Refusal::UnexpectedToken)?;
             // With no location for the lookahead, an empty rule lies at the end of the previous token.

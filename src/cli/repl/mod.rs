@@ -12,7 +12,7 @@ use commands::{Command, say};
 use lines::{Line, Lines};
 use loopscope::hosts::Surface;
 use loopscope::system::{Disk, StandardStreams};
-use loopscope::{EXIT_INTERRUPTED, EXIT_LIMIT, Failure, Session, is_unfinished};
+use loopscope::{EXIT_INTERRUPTED, EXIT_LIMIT, Failure, Session};
 
 use super::options::RunOptions;
 use super::{Usage, watchdog};
@@ -104,7 +104,7 @@ impl Prompt {
             None if input.is_empty() && line.trim().is_empty() => return self.run(Session::run_ready),
             _ => {
                 input.extend([line, "\n"]);
-                if !is_unfinished(input) {
+                if !self.session.is_unfinished(input) {
                     let text = std::mem::take(input);
                     self.lines.remember(text.trim_end());
                     return self.run(|session| evaluate(session, &text));

@@ -22,8 +22,8 @@ pub fn install_loader(vm: &mut Vm) {
 
 fn compile(vm: &mut Vm, source: Value, kind: ScriptKind) -> Completion<Arc<Script>> {
     let (name, text) = (vm.get_value(source, "name")?, vm.get_value(source, "text")?);
-    let (source, program) = (Source::new(vm.to_text(name)?, vm.to_text(text)?), &Environment::of(vm).program);
-    program.compile(&source, kind).map_err(|error| throw_syntax_error(vm, &source, error))
+    let source = Source::new(vm.to_text(name)?, vm.to_text(text)?);
+    Environment::of(vm).compile(&source, kind).map_err(|error| throw_syntax_error(vm, &source, error))
 }
 
 pub fn is_module(source: &Source) -> bool {
@@ -34,7 +34,7 @@ pub fn is_module(source: &Source) -> bool {
 pub fn compile_entry(vm: &mut Vm) -> Completion<Arc<Script>> {
     let program = Environment::of(vm).program.clone();
     let kind = if is_module(&program.source) { ScriptKind::Module } else { ScriptKind::Classic };
-    program.compile(&program.source, kind).map_err(|error| throw_syntax_error(vm, &program.source, error))
+    Environment::of(vm).compile(&program.source, kind).map_err(|error| throw_syntax_error(vm, &program.source, error))
 }
 
 /// `(source)`
@@ -53,7 +53,7 @@ pub fn compile_function(vm: &mut Vm, call: Call) -> Completion<Value> {
 /// For a timer whose handler is a string.
 pub fn run_text(vm: &mut Vm, text: Value) -> Completion<Value> {
     let source = Source::new("<timer>", vm.to_text(text)?);
-    let script = Script::compile(source.clone(), ScriptKind::Classic);
+    let script = Script::compile(source.clone(), ScriptKind::Classic, vm.options().max_depth());
     let script = script.map_err(|error| throw_syntax_error(vm, &source, error))?;
     vm.run_script(script)
 }

@@ -186,7 +186,8 @@ pub(super) fn require_module(vm: &mut Vm, path: &Path, script: Arc<Script>) -> C
     // Compiled code looks for this mark before it reads `default`.
     let text = format!("export * from {url:?}; export {{ default }} from {url:?}; export const __esModule = true;");
     let source = Source::internal(format!("{url}#required"), text);
-    let script = Script::compile(source.clone(), ScriptKind::Module).map_err(|error| vm.syntax_error(error))?;
+    let script = Script::compile(source.clone(), ScriptKind::Module, vm.options().max_depth())
+        .map_err(|error| vm.syntax_error(error))?;
     evaluate_now(vm, &source.name, script).map(Value::from)
 }
 

@@ -70,10 +70,10 @@ fn compile(vm: &mut Vm, path: &Path, source: &Arc<Source>) -> Completion<Compile
         _ => package::enclosing(vm, path.parent().unwrap_or(path))?.and_then(|package| package.is_module()),
     };
     let as_commonjs = || {
-        let script = environment.program.compile(source, ScriptKind::FunctionBody(COMMONJS_PARAMETERS))?;
+        let script = environment.compile(source, ScriptKind::FunctionBody(COMMONJS_PARAMETERS))?;
         redeclared_parameter(&script).map_or(Ok(Compiled::CommonJs(script)), Err)
     };
-    let as_module = || environment.program.compile(source, ScriptKind::Module).map(Compiled::Module);
+    let as_module = || environment.compile(source, ScriptKind::Module).map(Compiled::Module);
     let compiled = match is_module {
         Some(true) => as_module(),
         Some(false) => as_commonjs(),
