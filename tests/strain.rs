@@ -269,6 +269,14 @@ fn endless_chains_of_tasks_are_named() {
 }
 
 #[test]
+fn the_timeout_ends_a_run_whose_reader_has_stalled() {
+    let mut child = start(FOUR_GIGABYTES, &["-e", "for (;;) console.log('more')", "--timeout", "300ms"]);
+    let _unread = child.stdout.take();
+    let run = finish(child);
+    assert!(run.code == Some(3) && run.stderr.contains("timeout of 300ms"), "{}", run.stderr);
+}
+
+#[test]
 fn a_closed_pipe_ends_the_run_quietly() {
     let mut child = start(FOUR_GIGABYTES, &["-e", "for (;;) console.log('more')"]);
     BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();

@@ -3,7 +3,6 @@
 //! The VM checks between steps, and its message can say much more. This is only the last resort.
 
 use std::collections::HashMap;
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -95,10 +94,7 @@ pub fn salvage(text: &str) {
 
 /// It allocates nothing, since memory may have run out.
 pub fn end(exit_code: i32, message: &str) -> ! {
-    if let Ok(text) = SALVAGE.try_lock() {
-        io::stdout().write_all(text.as_bytes()).ok();
-    }
-    StandardStreams::write_last_words(message);
+    StandardStreams::write_last_words(SALVAGE.try_lock().as_ref().map_or("", |text| text), message);
     std::process::exit(exit_code)
 }
 

@@ -54,9 +54,9 @@ fn buffered_stdout() -> MutexGuard<'static, BufWriter<io::Stdout>> {
 
 impl StandardStreams {
     /// For a thread that is about to end the process. It does not wait for a write that is blocked.
-    pub fn write_last_words(message: &str) {
+    pub fn write_last_words(results: &str, message: &str) {
         if let Ok(mut stdout) = STDOUT.try_lock() {
-            stdout.flush().ok();
+            stdout.write_all(results.as_bytes()).and_then(|()| stdout.flush()).ok();
         }
         io::stderr().write_all(message.as_bytes()).ok();
     }
