@@ -76,7 +76,7 @@ pub fn describe_limit(vm: &mut Vm, halt: Halt, waiting: Option<Task>) -> Diagnos
         None if is_memory => "stopped short of --max-memory: the system has no more memory to give".to_owned(),
         None => "interrupted".to_owned(),
     };
-    let runaway_loop = vm.take_runaway_loop();
+    let (runaway_loop, work) = (vm.take_runaway_loop(), event_loop.work_in_task(vm));
     let (cause, culprit) = match event_loop.stop_reason() {
         _ if Environment::of(vm).is_awaiting_input.get() => ("it was waiting for standard input", None),
         _ if is_memory => ("something here probably grows without end", None),
@@ -84,9 +84,9 @@ pub fn describe_limit(vm: &mut Vm, halt: Halt, waiting: Option<Task>) -> Diagnos
             ("this probably prints without end, and its output is being kept in memory", None)
         }
         _ if regexp::take_runaway(vm) => ("a regular expression here backtracks through too many ways to match", None),
-        _ => match likely_chain(task, event_loop.work_in_task(vm)) {
+        _ => match likely_chain(task, work) {
             Some(cause) => (cause, None),
-            None => likely_code(runaway_loop, &runs, event_loop.work_in_task(vm)),
+            None => likely_code(runaway_loop, &runs, work),
         },
     };
     let elsewhere = || next_microtask(vm).or_else(|| task?.origin.or(event_loop.last_seen()).map(Location::from));
@@ -156,12 +156,8 @@ fn describe_repeats(vm: &Vm, task: Task, limit: u32) -> Diagnostic {
         _ => "each timer in this chain sets another",
     };
     // In `while (true) await sleep(10)`, the timer is set far from the loop.
-    let awaits = vm
-        .pending_awaits()
-        .into_iter()
-        .filter(|pending| !pending.source.is_internal && task.kind != TaskKind::Interval);
-    let awaits = awaits.take(MOST_AWAITS).map(|pending| {
-        let place = Location { source: pending.source, start: pending.position, end: None }.file_and_line(vm);
+    let awaits = waiting_awaits(vm).filter(|_| task.kind != TaskKind::Interval).take(MOST_AWAITS).map(|(place, _)| {
+        let place = place.file_and_line(vm);
         format!("the `await` at {place} was waiting, perhaps in a loop that never ends")
     });
     let note = "the virtual clock skips the waits, so the program would never end".to_owned();
@@ -177,16 +173,21 @@ fn describe_repeats(vm: &Vm, task: Task, limit: u32) -> Diagnostic {
 
 /// One for each `await` that is still waiting once the event loop is empty.
 pub fn describe_stuck_awaits(vm: &Vm) -> Vec<Diagnostic> {
-    let awaits = vm.pending_awaits().into_iter().filter(|pending| !pending.source.is_internal);
-    let describe = |pending: PendingAwait| Diagnostic {
+    let describe = |(place, pending): (Location, PendingAwait)| Diagnostic {
         is_warning: true,
         title: format!("this {}await never finished", if pending.is_top_level { "top-level " } else { "" }),
         label: match pending.calls {
             1 => "nothing is left that could settle its promise".to_owned(),
             calls => format!("{calls} calls wait here, and nothing is left that could settle their promises"),
         },
-        location: Some(Location { source: pending.source, start: pending.position, end: None }),
+        location: Some(place),
         ..Diagnostic::default()
     };
-    awaits.map(describe).collect()
+    waiting_awaits(vm).map(describe).collect()
+}
+
+/// The program's own, each with its place.
+fn waiting_awaits(vm: &Vm) -> impl Iterator<Item = (Location, PendingAwait)> {
+    let awaits = vm.pending_awaits().into_iter().filter(|pending| !pending.source.is_internal);
+    awaits.map(|pending| (Location { source: pending.source.clone(), start: pending.position, end: None }, pending))
 }

@@ -59,7 +59,7 @@ impl Place {
     /// Where the innermost function that the user wrote is now.
     pub fn current(vm: &Vm) -> Option<Place> {
         vm.activations().iter().rev().find_map(|activation| {
-            let code = activation.callee().code().filter(|code| !code.source().is_internal)?;
+            let code = activation.callee().user_code()?;
             Some(Place { code, offset: activation.offset() })
         })
     }

@@ -221,8 +221,8 @@ impl Footprints {
             object.shape().properties().any(|(.., own)| own.contains(Attributes::ACCESSOR | Attributes::ENUMERABLE));
         let has_method = |holder: Object| {
             holder.shape().properties().any(|(slot, key, _)| {
-                let code = holder.slot(slot).get().as_object().and_then(|function| function.code());
-                code.is_some_and(|code| !code.source().is_internal) && (key.as_symbol().is_some() || key.is("toJSON"))
+                let code = holder.slot(slot).get().as_object().and_then(Object::user_code);
+                code.is_some() && (key.as_symbol().is_some() || key.is("toJSON"))
             })
         };
         is_iterator || has_getter || has_method(object) || object.prototypes().any(has_method)

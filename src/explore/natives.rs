@@ -188,6 +188,5 @@ fn is_of_promises(capture: Value) -> bool {
 
 /// Whether the program called the library function that is calling this built-in, as with `performance.now()`.
 fn is_called_by_program(vm: &Vm) -> bool {
-    let code = vm.activations().iter().rev().nth(2).and_then(|activation| activation.callee().code());
-    code.is_some_and(|code| !code.source().is_internal)
+    vm.activations().iter().rev().nth(2).is_some_and(|activation| activation.callee().user_code().is_some())
 }

@@ -485,6 +485,11 @@ impl Object {
         Some(unsafe { Gc::from_address(function.target) })
     }
 
+    /// The same if the program wrote it, and not a host's library.
+    pub fn user_code(self) -> Option<Gc<Code>> {
+        self.code().filter(|code| !code.source().is_internal)
+    }
+
     #[inline(always)]
     pub fn native(self) -> Option<&'static Native> {
         let function = self.function().filter(|_| self.class() == Class::Native)?;

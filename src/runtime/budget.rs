@@ -73,7 +73,7 @@ impl Vm {
     #[inline(never)]
     pub(crate) fn note_unwound_loop(&mut self, frame: Frame, position: u32, entered: u64) {
         if self.halt_reason().is_some()
-            && let Some(code) = frame.callee().code().filter(|code| !code.source().is_internal)
+            && let Some(code) = frame.callee().user_code()
         {
             let steps = self.steps() - entered;
             self.state::<HaltedLoops>().0.borrow_mut().push(HaltedLoop { code, position, steps });

@@ -98,8 +98,7 @@ impl Ledger {
 
 impl Entry {
     fn new(task: &Task) -> Entry {
-        let code = task.callback.as_object().and_then(|callback| callback.code());
-        let code = code.filter(|code| !code.source().is_internal);
+        let code = task.callback.as_object().and_then(|callback| callback.user_code());
         let code = code.map(|code| (code.source().clone(), code.span().start as usize..code.span().end as usize));
         Entry { kind: task.kind, due: None, code, origin: task.origin.map(Location::from) }
     }

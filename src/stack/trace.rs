@@ -67,7 +67,7 @@ impl Vm {
             AsyncCaller::Function(body) => {
                 let (function, position) = (body.function(), body.position());
                 let site = CallSite { function, this: body.this(), position, kind: CallKind::Await };
-                function.code().filter(|code| !code.source().is_internal).map(|_| site)
+                function.user_code().map(|_| site)
             }
             AsyncCaller::Combinator { name, index } => {
                 let promise = self.intrinsic(&PROMISE);

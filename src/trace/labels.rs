@@ -175,7 +175,7 @@ pub fn describe_wait(item: &mut Item, task: &Task, now: Time, due: Time) {
 
 /// The code of a function that the program wrote.
 pub fn own_code(function: Value) -> Option<Gc<Code>> {
-    function.as_object()?.code().filter(|code| !code.source().is_internal)
+    function.as_object()?.user_code()
 }
 
 fn text_of(code: &Code, span: ast::Span) -> Option<String> {

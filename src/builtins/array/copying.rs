@@ -6,7 +6,7 @@ use super::callbacks::Callback;
 use super::construct::{array_create, unusual_species};
 use super::editing::spliced_range;
 use super::sequence::{
-    ArrayLike, Sequence, charge_bulk, few_stored_indices, in_memory, index_from_either_end, relative_range,
+    ArrayLike, Direction, Sequence, charge_bulk, few_stored_indices, in_memory, index_from_either_end, relative_range,
 };
 use crate::heap::{Object, Value};
 use crate::runtime::{Call, Completion, MAX_SAFE_INTEGER, PlainArray, Vm, number_to_string};
@@ -55,8 +55,7 @@ impl Output {
             return charge_bulk(vm, cells.len());
         }
         let stored = if self.is_ours { few_stored_indices(vm, source.object, &range)? } else { None };
-        stored.as_ref().map_or(range, |stored| 0..stored.len() as u64).try_for_each(|place| {
-            let index = stored.as_ref().map_or(place, |stored| stored[place as usize]);
+        Direction::Forward.through_stored(range, stored).try_for_each(|index| {
             vm.charge(1)?;
             vm.scoped(|vm| match source.get_if_present(vm, index)? {
                 Some(element) => self.array.initialize(vm, first + (index - start), element),

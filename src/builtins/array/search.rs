@@ -85,8 +85,7 @@ fn search<S: Sequence>(vm: &mut Vm, call: Call, direction: Direction, sameness: 
     }
     let stored =
         if matches_oddly && wanted.is_undefined() { None } else { few_stored_indices(vm, sequence.object(), &range)? };
-    for place in direction.through(stored.as_ref().map_or(range, |stored| 0..stored.len() as u64)) {
-        let index = stored.as_ref().map_or(place, |stored| stored[place as usize]);
+    for index in direction.through_stored(range, stored) {
         vm.charge(1)?;
         let is_match = vm.scoped(|vm| match sameness {
             Sameness::Strict => Ok(sequence.get_if_present(vm, index)?.is_some_and(|own| own.strictly_equals(wanted))),

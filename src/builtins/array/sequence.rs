@@ -51,6 +51,13 @@ impl Direction {
     pub fn through(self, Range { start, end }: Range<u64>) -> impl Iterator<Item = u64> {
         (start..end).map(move |index| if self == Direction::Forward { index } else { end - 1 - (index - start) })
     }
+
+    /// The same, but through only the `stored` indices if [`few_stored_indices`] has found them.
+    #[inline(always)]
+    pub fn through_stored(self, range: Range<u64>, stored: Option<Vec<u64>>) -> impl Iterator<Item = u64> {
+        let places = stored.as_ref().map_or(range, |stored| 0..stored.len() as u64);
+        self.through(places).map(move |place| stored.as_ref().map_or(place, |stored| stored[place as usize]))
+    }
 }
 
 /// The index that `at` and `with` mean, which counts from the end if it is negative.

@@ -55,7 +55,7 @@ impl Vm {
         if promise.is_handled() {
             return;
         }
-        let is_users = |call: &&Activation| call.callee().code().is_some_and(|code| !code.source().is_internal);
+        let is_users = |call: &&Activation| call.callee().user_code().is_some();
         let calls = if promise.result().as_object().is_none() { self.activations() } else { &[] };
         let site = calls.iter().rev().find(is_users).map(|&call| CallSite { this: Value::UNDEFINED, ..call.into() });
         let rejection = Rejection { promise, context: self.async_context(), site };
